@@ -3,8 +3,9 @@ import { planFix } from "../fix/fix.js";
 import type { Stack } from "../fix/request.js";
 import { unifiedDiff } from "../fix/unified-diff.js";
 import { EXIT, gate } from "../gate/gate.js";
-import { inspectSource, sourceFiles, writeAtomically } from "../io/files.js";
+import { inspectSource, sourceFiles } from "../io/files.js";
 import { STDERR, STDOUT, writeTo } from "../io/stdio.js";
+import { replaceFiles } from "../io/write.js";
 import type { JudgedPlan } from "../judge.js";
 import type { Plan } from "../plan/plan.js";
 import { fixSummary } from "../report/fix-summary.js";
@@ -46,7 +47,7 @@ async function fix(paths: readonly string[], options: FixOptions): Promise<numbe
   }
   const result = planFix(stacks, inspectSource);
   const written = options.write ?? false;
-  if (written) for (const { path, after } of result.changes) await writeAtomically(path, after);
+  if (written) replaceFiles(result.changes);
   else writeTo(STDOUT, await unifiedDiff(result.changes, repository));
   writeTo(STDERR, fixSummary(result, { written, repository, severalStacks: plans.length > 1 }));
   return report.passed || (written && result.refused.length === 0) ? EXIT.clean : EXIT.churn;

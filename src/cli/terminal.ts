@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { attempt } from "../io/faults.js";
 import { STANDARD_INPUT } from "../io/files.js";
 import { isTerminal, STDERR, STDIN, STDOUT, writeTo } from "../io/stdio.js";
 import { NO_PAINT, type Paint } from "../report/view.js";
@@ -15,7 +16,8 @@ export async function stdoutPaint(): Promise<Paint> {
 }
 
 export function tell(message: string): void {
-  writeTo(STDERR, `tfchurn: ${printable(message)}\n`);
+  // With nowhere to say it, the exit code must still be the right one.
+  attempt(() => writeTo(STDERR, `tfchurn: ${printable(message)}\n`));
 }
 
 export function tellErrors({ plans }: Report): void {

@@ -15,7 +15,7 @@ interface Instance {
 }
 
 export function blockId({ file, header }: Declaration): string {
-  return `${file.path}\0${header}`;
+  return `${file.realPath}\0${header}`;
 }
 
 /** Every instance that an edit to a block would reach: through `count`, `for_each`, module calls and stacks. */

@@ -28,7 +28,7 @@ export function providerIgnoreRequests({ change, stack }: Failure): Requests {
   if (!file || again) return { refused: "It is in a downloaded module, and its provider has no one block to edit." };
   const edit = (current: SourceFile, failures: readonly Failure[]): Editing =>
     editProvider(current, provider, failures);
-  const id = ["provider-ignore", file.path, provider.name, provider.alias].join("\0");
+  const id = ["provider-ignore", file.realPath, provider.name, provider.alias].join("\0");
   return [{ id, kind: "provider-ignore", file, edit }];
 }
 

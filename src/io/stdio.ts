@@ -1,6 +1,7 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
 import { memoize } from "../collections.js";
 import { MAX_BYTES, tooLarge } from "../limits.js";
+import { unwritable } from "./faults.js";
 
 // process.stdout and node:tty load Node's whole stream and network stack, a quarter of the start-up budget.
 // So both are touched only for a terminal, or for a pipe that would block.
@@ -61,5 +62,5 @@ export function exitIfAllWritten(): void {
 
 // A reader that stops early, such as head, must not turn the verdict into a fault.
 function throwUnlessReaderLeft(error: unknown): void {
-  if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw error;
+  if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw unwritable("The output", error);
 }

@@ -5,6 +5,8 @@ export const SHOW_COMMAND = "terraform show -json plan.out";
 export const ZIP_MAGIC = "PK\u0003\u0004";
 const BOTH_COMMANDS = `terraform plan -out=plan.out && ${SHOW_COMMAND} | tfchurn`;
 const LOG_LINE = /"@module"\s*:\s*"(?:terraform|tofu)\.ui"|"@level"\s*:[^{}]{0,40}"@message"/;
+const OWN_MEMBER =
+  /[{,]\s*"(?:(?:resource_changes|planned_values|root_module)"\s*:\s*[[{]|(?:terraform_version|encrypted_data)"\s*:\s*"|remote_plan_format"\s*:\s*\d)/;
 const LOG_MESSAGE = `It is the log of terraform plan -json or apply -json, which holds no values. Run: ${BOTH_COMMANDS}`;
 
 /** Says what a text that holds no plan is, and how to get a plan instead. */
@@ -43,4 +45,9 @@ function diagnoseOtherText(text: string): TfchurnError {
     ? "It mentions a plan, but not as JSON on a line of its own."
     : "It is not valid JSON.";
   return new TfchurnError("invalid-json", `${cause} Run: ${BOTH_COMMANDS}`);
+}
+
+/** Whether a text holds a plan or state, in any form or condition. A report of tfchurn's own never does. */
+export function looksLikePlanOrState(text: string): boolean {
+  return text.startsWith(ZIP_MAGIC) || OWN_MEMBER.test(text);
 }

@@ -2,6 +2,8 @@
 export interface SourceFiles {
   list(folder: string): string[];
   read(file: string): string | null;
+  /** Past every link. */
+  realPath(path: string): string;
 }
 
 /** A root module, and the repository that paths are shown relative to. Both are absolute. */
@@ -19,8 +21,4 @@ export function isTerraformFile(name: string): boolean {
 
 export function isOverrideFile(file: string): boolean {
   return /(?:^|[_\\/])override\.(?:tf|tofu)(?:\.json)?$/.test(file);
-}
-
-export function inToolCache(path: string): boolean {
-  return path.split(/[\\/]/).some((part) => TOOL_CACHES.includes(part));
 }

@@ -12,8 +12,11 @@ import { headerOf, itemsOf } from "./syntax.js";
 export class SourceFile {
   constructor(
     readonly path: string,
+    /** Past every link. Stacks that share a file share this. */
+    readonly realPath: string,
     readonly text: string,
     private readonly parse: ParseHcl,
+    readonly inStackCopy = false,
   ) {}
 
   readonly tree = lazy((): Node => this.parse(this.text));
@@ -26,7 +29,7 @@ export class SourceFile {
   }
 
   withText(text: string): SourceFile {
-    return new SourceFile(this.path, text, this.parse);
+    return new SourceFile(this.path, this.realPath, text, this.parse);
   }
 
   blocks(header: string): Node[] {

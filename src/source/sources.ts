@@ -1,10 +1,11 @@
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { lazy, memoize } from "../collections.js";
 import { parseAddress } from "../plan/address.js";
 import { isLocalSource } from "../plan/configuration.js";
 import { listAt, textAt } from "../plan/json.js";
 import type { Plan } from "../plan/plan.js";
 import { isOverrideFile, isTerraformFile, type SourceFiles, TERRAGRUNT_FILE, type Workspace } from "./files.js";
+import { isStackCopy, originalOf } from "./generated.js";
 import { loadParser, type ParseHcl } from "./parser.js";
 import { SourceFile } from "./source-file.js";
 import { readUnit, type TerragruntUnit } from "./terragrunt.js";
@@ -21,7 +22,7 @@ export interface Declaration {
 export class Sources {
   private constructor(
     private readonly plan: Plan,
-    private readonly root: string,
+    private readonly workspace: Workspace,
     private readonly files: SourceFiles,
     private readonly parse: ParseHcl,
     readonly unit: TerragruntUnit | null,
@@ -31,7 +32,7 @@ export class Sources {
   static async open(plan: Plan, workspace: Workspace, files: SourceFiles): Promise<Sources | null> {
     if (!holdsModule(files.list(workspace.root))) return null;
     const parse = await loadParser();
-    return new Sources(plan, workspace.root, files, parse, readUnit(workspace, files, parse));
+    return new Sources(plan, workspace, files, parse, readUnit(workspace, files, parse));
   }
 
   declarationOf(address: string): Declaration | null {
@@ -55,18 +56,21 @@ export class Sources {
 
   private foldersOf(modules: readonly string[]): string[] {
     // Terragrunt lays the unit's own files over those of its source.
-    if (modules.length === 0) return this.unit?.sourceFolder ? [this.root, this.unit.sourceFolder] : [this.root];
+    if (modules.length === 0)
+      return this.unit?.sourceFolder ? [this.workspace.root, this.unit.sourceFolder] : [this.workspace.root];
     const source = this.plan.configuration.moduleSource(modules);
     if (source !== undefined && isLocalSource(source)) {
-      return this.foldersOf(modules.slice(0, -1)).map((parent) => resolve(parent, source));
+      return this.foldersOf(modules.slice(0, -1)).map((parent) => this.files.realPath(resolve(parent, source)));
     }
     const installed = this.installedModules().get(modules.join("."));
-    return installed === undefined ? [] : [resolve(this.root, installed)];
+    return installed === undefined ? [] : [resolve(this.workspace.root, installed)];
   }
 
   private readonly installedModules = lazy((): Map<string | undefined, string | undefined> => {
     try {
-      const manifest: unknown = JSON.parse(this.files.read(join(this.root, ".terraform/modules/modules.json")) ?? "");
+      const manifest: unknown = JSON.parse(
+        this.files.read(join(this.workspace.root, ".terraform/modules/modules.json")) ?? "",
+      );
       return new Map(listAt(manifest, ["Modules"]).map((entry) => [textAt(entry, ["Key"]), textAt(entry, ["Dir"])]));
     } catch {
       return new Map();
@@ -76,10 +80,20 @@ export class Sources {
   private readonly filesIn = memoize((folder: string): SourceFile[] => {
     const names = this.files.list(folder).filter(isTerraformFile).sort();
     return names.flatMap((name) => {
-      const text = this.isShadowed(name, names) ? null : this.files.read(join(folder, name));
-      return text === null ? [] : new SourceFile(join(folder, name), text, this.parse);
+      const path = join(folder, name);
+      const text = this.isShadowed(name, names) ? null : this.files.read(path);
+      return text === null ? [] : this.fileAt(path, text);
     });
   });
+
+  /** A generated copy stands for its original, as long as the two are the same. */
+  private fileAt(path: string, text: string): SourceFile {
+    const { files, parse, workspace } = this;
+    const original = originalOf(path, workspace.repository, files, parse);
+    if (original !== null && files.read(original) === text) return this.fileAt(original, text);
+    const inStackCopy = isStackCopy(dirname(path), workspace.repository, files);
+    return new SourceFile(path, files.realPath(path), text, parse, inStackCopy);
+  }
 
   // OpenTofu reads x.tofu instead of x.tf, and Terraform never reads x.tofu.
   private isShadowed(name: string, names: readonly string[]): boolean {

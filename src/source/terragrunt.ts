@@ -44,11 +44,11 @@ export function readUnit(workspace: Workspace, files: SourceFiles, parse: ParseH
   const [own] = open(TERRAGRUNT_FILE);
   if (!own) return null;
   const includes = itemsOf(own.tree, "block").filter((block) => /^include(?:\.|$)/.test(headerOf(block)));
-  const included = includes.flatMap((block) => open(evaluate(expressionOf(attributeOf(block, "path")), own)));
+  const included = includes.flatMap((block) => open(evaluateText(expressionOf(attributeOf(block, "path")), own)));
   for (const file of [own, ...included.toReversed()]) {
     const [attribute] = blocksOf(file.tree, "terraform").flatMap((block) => attributeOf(block, "source") ?? []);
     if (!attribute) continue;
-    const source = evaluate(expressionOf(attribute), file);
+    const source = evaluateText(expressionOf(attribute), file);
     const local = source !== undefined && (isLocalSource(source) || isAbsolute(source));
     const line = file === own ? lineOf(attribute) : 1;
     return { sourceFolder: local ? resolve(workspace.root, source) : null, file: own.path, line };
@@ -57,23 +57,23 @@ export function readUnit(workspace: Workspace, files: SourceFiles, parse: ParseH
 }
 
 /** Strings, locals and the functions that a local source is usually built from. Anything else is undefined. */
-function evaluate(expression: Node | undefined, file: UnitFile, depth = 0): string | undefined {
+export function evaluateText(expression: Node | undefined, file: UnitFile, depth = 0): string | undefined {
   if (!expression || depth > MOST_LOCAL_DEPTH) return undefined;
   const node = unwrap(expression);
   if (node.type === "quoted_template") {
     const pieces = partsOf(node)
       .slice(1, -1)
       .map((part) =>
-        part.type === "template_literal" ? unescaped(part.text) : evaluate(expressionOf(part), file, depth + 1),
+        part.type === "template_literal" ? unescaped(part.text) : evaluateText(expressionOf(part), file, depth + 1),
       );
     return pieces.includes(undefined) ? undefined : pieces.join("");
   }
   const call = callOf(node);
-  if (call) return callFunction(call.name, evaluate(call.parameters[0], file, depth + 1), file);
+  if (call) return callFunction(call.name, evaluateText(call.parameters[0], file, depth + 1), file);
   const [scope, name, further] = traversalOf(node) ?? [];
   if (scope !== "local" || further !== undefined) return stringOf(node);
   const [local] = blocksOf(file.tree, "locals").flatMap((block) => attributeOf(block, String(name)) ?? []);
-  return evaluate(expressionOf(local), file, depth + 1);
+  return evaluateText(expressionOf(local), file, depth + 1);
 }
 
 function callFunction(name: string, argument: string | undefined, file: UnitFile): string | undefined {

@@ -8,7 +8,11 @@ import { Sources } from "../../src/source/sources.js";
 export async function fixText(text: string, rawPlan: object, config = {}) {
   const plan = readOnePlan(JSON.stringify(rawPlan));
   const { judgements, findings } = await judgePlan(plan, toSettings(config), {});
-  const files = { list: () => ["main.tf"], read: (file: string) => (file.endsWith("main.tf") ? text : null) };
+  const files = {
+    list: () => ["main.tf"],
+    read: (file: string) => (file.endsWith("main.tf") ? text : null),
+    realPath: (path) => path,
+  };
   const sources = await Sources.open(plan, { root: "/stack", repository: "/stack" }, files);
   const stack = {
     name: ".",
@@ -17,6 +21,6 @@ export async function fixText(text: string, rawPlan: object, config = {}) {
     judgements,
     findings: findings.map((each) => ({ ...each, fails: each.churns })),
   };
-  const { changes, refused } = planFix([stack], (realPath) => ({ realPath, isUtf8: true }));
+  const { changes, refused } = planFix([stack], () => null);
   return { text: changes[0]?.after ?? text, refusals: refused.map(({ reason }) => reason) };
 }

@@ -68,6 +68,7 @@ function toFinding(judgement: Judgement, sensitive: boolean): Finding {
   return {
     address: change.resource.address,
     path: change.pathText,
+    hclPath: change.spellings[0] ?? "",
     key: change.key,
     change: change.operation,
     before: shown(change.before),

@@ -46,6 +46,8 @@ export interface Fix {
   summary: string;
   /** HCL or a command, ready to paste. Empty if the summary says it all. */
   snippet: string;
+  /** For `ignore-changes`, what the snippet adds to the list. */
+  entries?: string[];
 }
 
 export interface Notice {
@@ -63,6 +65,8 @@ export interface Location {
 export interface Finding {
   address: string;
   path: string;
+  /** `path` as HCL writes it, with a map's keys in brackets. */
+  hclPath: string;
   key: string;
   change: "add" | "update" | "remove";
   /** Null too when withheld or not yet known. */

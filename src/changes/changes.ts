@@ -21,6 +21,7 @@ export async function keyChangesOf(plan: Plan): Promise<KeyChange[]> {
         object,
         operation: operationOf(change),
         pathText: renderPath(change.path),
+        spellings: provider.spellingsOf(resource, change.path, plan.configuration),
         objectPath: provider.objectPathOf(change.path),
       }),
     );

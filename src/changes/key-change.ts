@@ -28,6 +28,8 @@ export interface KeyChange extends ProviderChange {
   operation: "add" | "update" | "remove";
   /** `path` as the report shows it. */
   pathText: string;
+  /** `path` in HCL: one spelling, or several where a step may be an attribute or a key. */
+  spellings: string[];
   object: KubernetesObject | null;
   /** The map's place in the Kubernetes object, if the resource stands for one. */
   objectPath: Path | null;

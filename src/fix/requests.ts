@@ -1,6 +1,5 @@
 import { DEFAULT_COMPUTED_FIELDS } from "../providers/kubernetes-manifest.js";
 import type { Declaration } from "../source/sources.js";
-import { hclTraversal } from "../text/hcl.js";
 import type { FixKind } from "../types.js";
 import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
 import { dropNulls } from "./drop-null.js";
@@ -55,7 +54,7 @@ function ignoreChangesRequests(declaration: Declaration, { change }: Failure, in
 
 function computedFieldsRequests(declaration: Declaration): Requests {
   const edit: BlockEdit = (text, block, failures) => {
-    const wanted = failures.map(({ change }) => hclTraversal(change.path));
+    const wanted = failures.flatMap(({ change }) => change.spellings);
     return extendStringList(text, block, { name: "computed_fields", wanted, defaults: DEFAULT_COMPUTED_FIELDS });
   };
   return [blockRequest(declaration, "computed-fields", edit)];

@@ -56,6 +56,12 @@ export class Configuration {
     return expression;
   }
 
+  /** Whether the configuration writes a nested block at this path, as opposed to a value. */
+  isNestedBlock(address: string, path: Path): boolean {
+    const expression = this.expression(address, path);
+    return isRecord(expression) && !isExpression(expression);
+  }
+
   providerOf(address: string): ProviderBlock | null {
     return this.providerOfBlock(withoutInstanceKeys(address));
   }

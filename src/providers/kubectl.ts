@@ -5,6 +5,7 @@ import { blaming } from "../errors.js";
 import { Diff } from "../plan/diff.js";
 import { at, textAt } from "../plan/json.js";
 import { currentText, type Resource } from "../plan/resource.js";
+import { hclTraversal } from "../text/hcl.js";
 import { parseYaml } from "../text/yaml.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";
 
@@ -37,6 +38,7 @@ export const kubectl: Provider = {
   objectOf: (resource) =>
     objectNamedBy(resource.diff, currentText(resource, ["api_version"]), currentText(resource, ["kind"])),
   objectPathOf: (path) => path,
+  spellingsOf: (_, path) => [hclTraversal(path)],
   readsOnlyOwnKeys: ({ resource }) => !wasImported(resource),
   wasImported,
   fieldManagerOf: ({ diff }) => textAt(diff.after, ["field_manager"]),

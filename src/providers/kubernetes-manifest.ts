@@ -1,12 +1,18 @@
 import type { ProviderChange } from "../changes/key-change.js";
 import { type Entry, entriesOf, findMaps, keysUnknown, type LabelMap, UNKNOWN } from "../changes/label-map.js";
 import { changesInPlace, outsideChange } from "../changes/plain-changes.js";
+import { type Naming, spellingsOf } from "../changes/references.js";
 import { Diff } from "../plan/diff.js";
 import { at, isContainer, renderPath, textAt, textsAt } from "../plan/json.js";
 import { currentText, type Resource } from "../plan/resource.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";
 
 export const DEFAULT_COMPUTED_FIELDS: readonly string[] = ["metadata.annotations", "metadata.labels"];
+
+const OBJECT_NAMING: Naming = {
+  attributeName: /^[a-z][a-zA-Z\d]*$/,
+  hasAttributes: (path) => /^(?:spec|metadata|template)$|(?:Spec|Template)$/.test(String(path.at(-1))),
+};
 
 export function computedFieldsOf({ diff }: Resource): readonly string[] {
   return at(diff.after, ["computed_fields"]) == null
@@ -110,6 +116,7 @@ export const kubernetesManifest: Provider = {
       identityText(resource, "kind"),
     ),
   objectPathOf: (path) => path,
+  spellingsOf: ({ diff }, path) => spellingsOf(at(diff.before, ["object"]), path, OBJECT_NAMING),
   wasImported,
   fieldManagerOf: ({ diff }) => textAt(diff.after, ["field_manager", 0, "name"]),
 };

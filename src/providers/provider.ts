@@ -1,5 +1,7 @@
 import type { KeyChange, ProviderChange } from "../changes/key-change.js";
 import { plainChanges } from "../changes/plain-changes.js";
+import { spellingsOf } from "../changes/references.js";
+import type { Configuration } from "../plan/configuration.js";
 import type { Diff } from "../plan/diff.js";
 import { type Path, textAt } from "../plan/json.js";
 import type { Resource } from "../plan/resource.js";
@@ -28,6 +30,7 @@ export interface Provider {
   objectOf(resource: Resource): KubernetesObject | null;
   /** A map's path in the resource, as a path in the Kubernetes object. */
   objectPathOf(path: Path): Path | null;
+  spellingsOf(resource: Resource, path: Path, configuration: Configuration): string[];
   /** Whether the provider drops this key on read unless state has it. */
   hides(change: KeyChange): boolean;
   /** Whether state holds only keys that the configuration once declared. */
@@ -47,6 +50,11 @@ export const plain: Provider = {
   kindOf: () => null,
   objectOf: () => null,
   objectPathOf: () => null,
+  spellingsOf: ({ address, diff }, path, configuration) =>
+    spellingsOf(diff.before, path, {
+      attributeName: /^[a-z_][a-z\d_]*$/,
+      hasAttributes: (parent) => configuration.isNestedBlock(address, parent),
+    }),
   hides: () => false,
   readsOnlyOwnKeys: () => false,
   wasImported: (resource) => resource.importing,

@@ -1,7 +1,6 @@
 import { groupBy, memoize, unique } from "../collections.js";
 import { ignoreChangesSnippet } from "../rules/cures.js";
 import { isSpurious } from "../rules/rule.js";
-import { hclString } from "../text/escape.js";
 import type { Finding, PlanReport, Report, ResourceImpact } from "../types.js";
 
 /** From the worst down. `passing` is spurious, yet does not churn this plan. */
@@ -98,7 +97,7 @@ function verdictId(finding: Finding): string {
 function snippetsOf(perKey: readonly Occurrence[][]): string[] {
   const heads = perKey.flatMap(([head]) => head?.finding ?? []);
   if (heads[0]?.fix?.kind === "ignore-changes") {
-    return [ignoreChangesSnippet(heads.map(({ path, key }) => `${path}[${hclString(key)}]`))];
+    return [ignoreChangesSnippet(heads.flatMap(({ fix }) => fix?.entries ?? []))];
   }
   return unique(perKey.flat().flatMap(({ finding }) => finding.fix?.snippet || []));
 }

@@ -38,8 +38,8 @@ export function sentence(text: string): string {
   return printable(shorten(text, LONGEST_SENTENCE)).replace(/^(\s*):(?=:)/, "$1\\u003a");
 }
 
-export function keyName({ path, key }: Pick<Finding, "path" | "key">): string {
-  return `${name(path)}[${quoted(shorten(key, LONGEST_NAME))}]`;
+export function keyName({ hclPath, key }: Finding): string {
+  return `${name(hclPath)}[${quoted(shorten(key, LONGEST_NAME))}]`;
 }
 
 export function locationName(location: Location | null): string {

@@ -1,4 +1,5 @@
 import { inRootMetadata, type KeyChange } from "../changes/key-change.js";
+import { passesThroughSet } from "../changes/references.js";
 import { unique } from "../collections.js";
 import { parseAddress } from "../plan/address.js";
 import { renderPath } from "../plan/json.js";
@@ -8,7 +9,7 @@ import { computedFieldsOf } from "../providers/kubernetes-manifest.js";
 import { isFiltered } from "../providers/kubernetes-typed.js";
 import { groupOf } from "../providers/provider.js";
 import { hclString, shellWord } from "../text/escape.js";
-import { hclList, hclTraversal, keyReference } from "../text/hcl.js";
+import { hclList } from "../text/hcl.js";
 import type { Fix } from "../types.js";
 import type { Facts } from "./rule.js";
 
@@ -18,7 +19,11 @@ const MOST_MANAGER_CHARACTERS = 100;
 /** The cure for a key that a server writes, which depends on the resource and on who may edit it. */
 export function leaveToServer(change: KeyChange, facts: Facts): Fix {
   if (change.manifest) return computedFields(change);
-  if (change.blockList || change.provider.readsOnlyOwnKeys(change)) {
+  if (
+    change.blockList ||
+    passesThroughSet(change.resource.type, change.path) ||
+    change.provider.readsOnlyOwnKeys(change)
+  ) {
     const step = change.operation === "remove" ? "Declare the key with its live value" : "Stop declaring the key";
     return editConfiguration(`${step}; ignore_changes cannot single it out here.`);
   }
@@ -31,7 +36,8 @@ export function leaveToServer(change: KeyChange, facts: Facts): Fix {
     change.operation === "remove"
       ? "Tell Terraform to leave it to its writer, in the resource's block."
       : "Delete the key from the configuration, or leave it to its writer in the resource's block.";
-  return { kind: "ignore-changes", summary, snippet: ignoreChangesSnippet([keyReference(change.path, change.key)]) };
+  const entries = change.spellings.map((map) => `${map}[${hclString(change.key)}]`);
+  return { kind: "ignore-changes", summary, snippet: ignoreChangesSnippet(entries), entries };
 }
 
 export function ignoreChangesSnippet(references: readonly string[]): string {
@@ -39,11 +45,11 @@ export function ignoreChangesSnippet(references: readonly string[]): string {
   return ["lifecycle {", "  ignore_changes = [", ...references.map((entry) => `    ${entry},`), "  ]", "}"].join("\n");
 }
 
-export function computedFields({ resource, path }: KeyChange): Fix {
+export function computedFields({ resource, spellings }: KeyChange): Fix {
   return {
     kind: "computed-fields",
     summary: "Let the server add to this map. Your edits still apply, but outside edits to it are no longer undone.",
-    snippet: `computed_fields = ${hclList(unique([...computedFieldsOf(resource), hclTraversal(path)]))}`,
+    snippet: `computed_fields = ${hclList(unique([...computedFieldsOf(resource), ...spellings]))}`,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { cached, groupBy } from "../collections.js";
 import type { Step } from "../plan/json.js";
+import { hclString } from "../text/escape.js";
 
 export interface ObjectEntry {
   node: Node;
@@ -101,6 +102,16 @@ export function traversalOf(expression: Node): Step[] | null {
     return digits ? Number(digits) : stringOf(expressionOf(index));
   });
   return steps.every((step) => step !== undefined) ? steps : null;
+}
+
+/** A reference in one spelling for each meaning: without spaces, with `[0]` for `.0`, and with plain escapes. */
+export function referenceOf(expression: Node): string | undefined {
+  const parts = partsOf(expression);
+  const steps = traversalOf(expression)?.map((step, index) => {
+    if (typeof step === "number") return `[${step}]`;
+    return index === 0 ? step : parts[index]?.type === "get_attr" ? `.${step}` : `[${hclString(step)}]`;
+  });
+  return steps?.join("");
 }
 
 export function lineOf(node: Node): number {

@@ -36,6 +36,11 @@ const SCENARIOS = {
     arrange: (stack) => stack.deploy(alert('{ team = "first" }')),
     controller: writeForeignLabel,
   },
+  "computed_fields for a map under a map's key": {
+    object: "alert/web",
+    arrange: (stack) => stack.deploy(alert('{}\n groups = { night = { labels = { team = "first" } } }')),
+    controller: (stack) => writeForeignLabel(stack, { groups: { night: { labels: { foreign: "x" } } } }),
+  },
   "computed_fields for an unknown value": {
     object: "alert/web",
     async arrange(stack) {

@@ -10,6 +10,7 @@ import { setTimeout } from "node:timers/promises";
 import { run, succeed, TOOLS } from "./tools.js";
 
 const MAP = { type: "object", additionalProperties: { type: "string" } };
+const GROUPS = { type: "object", additionalProperties: { type: "object", properties: { labels: MAP } } };
 const ALERT_DEFINITION = {
   apiVersion: "apiextensions.k8s.io/v1",
   kind: "CustomResourceDefinition",
@@ -24,7 +25,10 @@ const ALERT_DEFINITION = {
         served: true,
         storage: true,
         schema: {
-          openAPIV3Schema: { type: "object", properties: { spec: { type: "object", properties: { labels: MAP } } } },
+          openAPIV3Schema: {
+            type: "object",
+            properties: { spec: { type: "object", properties: { labels: MAP, groups: GROUPS } } },
+          },
         },
       },
     ],

@@ -58,13 +58,13 @@ export function writeNegStatus(stack, name = "service/web") {
   return stack.kubectl("annotate", name, "--overwrite", "--field-manager=glbc", `${NEG_STATUS}={}`);
 }
 
-export function writeForeignLabel(stack) {
+export function writeForeignLabel(stack, spec: object = { labels: { foreign: "x" } }) {
   return stack.kubectl(
     "patch",
     "alert/web",
     "--type=merge",
     "--field-manager=operator",
     "-p",
-    '{"spec":{"labels":{"foreign":"x"}}}',
+    JSON.stringify({ spec }),
   );
 }

@@ -17,7 +17,7 @@ import { asRepeated } from "./rules/repeated-change.js";
 import { withEndOfChurn, withRideAlongs } from "./rules/reprieves.js";
 import { type Facts, isSpurious, type Judgement } from "./rules/rule.js";
 import { verdictFor } from "./rules/rules.js";
-import type { Finding, PlanReport } from "./types.js";
+import type { Finding, Notice, PlanReport } from "./types.js";
 
 export interface Evidence {
   live?: LiveSource | undefined;
@@ -30,7 +30,8 @@ export interface JudgedPlan extends Pick<PlanReport, "warnings" | "findings" | "
 }
 
 export async function judgePlan(plan: Plan, settings: Settings, evidence: Evidence): Promise<JudgedPlan> {
-  const changes = await keyChangesOf(plan);
+  const unread: Notice[] = [];
+  const changes = await keyChangesOf(plan, unread);
   const factsOf = await gatherFacts(plan, changes, settings);
   const applied = evidence.applied && (await gatherApplied(plan, evidence.applied));
   const live = evidence.live && (await gatherLive(changes, evidence.live));
@@ -46,7 +47,7 @@ export async function judgePlan(plan: Plan, settings: Settings, evidence: Eviden
   const dependencies = new Dependencies(plan);
   return {
     judgements,
-    warnings: [...blindSpotsOf(plan, dependencies), ...(live?.warnings ?? [])],
+    warnings: [...unread, ...blindSpotsOf(plan, dependencies), ...(live?.warnings ?? [])],
     findings: judgements.map((each) => toFinding(each, isWithheld(each.change) || markedElsewhere(each))),
     resources: impactOf(plan, byResource, dependencies),
   };

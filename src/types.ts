@@ -132,6 +132,8 @@ export interface Report {
   passed: boolean;
   summary: Summary;
   warnings: Notice[];
+  /** The JSON files in the folders that were read, which are not plans. */
+  skipped: string[];
   plans: PlanReport[];
 }
 

@@ -1,17 +1,20 @@
 import { compareText } from "../collections.js";
+import { TfchurnError } from "../errors.js";
 import { renderPath } from "../plan/json.js";
 import type { Plan } from "../plan/plan.js";
+import type { Resource } from "../plan/resource.js";
 import { providerOf } from "../providers/providers.js";
+import type { Notice } from "../types.js";
 import { type KeyChange, operationOf } from "./key-change.js";
 
 /** Every changed key in the plan, by address, path and key. */
-export async function keyChangesOf(plan: Plan): Promise<KeyChange[]> {
+export async function keyChangesOf(plan: Plan, warnings: Notice[] = []): Promise<KeyChange[]> {
   const all: KeyChange[] = [];
   for (const resource of plan.resources) {
     if (!resource.managed) continue;
     const provider = providerOf(resource);
     const reading = provider.changesOf(resource);
-    const found = Array.isArray(reading) ? reading : await reading;
+    const found = Array.isArray(reading) ? reading : await reading.catch((error) => unread(resource, error, warnings));
     if (found.length === 0) continue;
     const object = provider.objectOf(resource);
     const changes = found.map((change) =>
@@ -29,4 +32,10 @@ export async function keyChangesOf(plan: Plan): Promise<KeyChange[]> {
     for (const change of changes) all.push(change);
   }
   return all;
+}
+
+function unread({ address }: Resource, error: unknown, warnings: Notice[]): [] {
+  if (!(error instanceof TfchurnError)) throw error;
+  warnings.push({ code: "unreadable-document", message: `The YAML of ${address} was not judged. ${error.message}` });
+  return [];
 }

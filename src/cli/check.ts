@@ -36,8 +36,8 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<n
   if (updateBaseline && !baselineFile) throw new TfchurnError("usage", "--update-baseline needs --baseline FILE.");
   const baseline = await loadBaseline(baselineFile, updateBaseline);
   const ownFiles = [baselineFile, options.config, ...outputs.map(({ file }) => file)].flatMap((file) => file ?? []);
-  const { plans, policy } = await judgeAll(paths, options, { baseline, ownFiles });
-  let report = gate(plans, policy);
+  const { plans, policy, skipped } = await judgeAll(paths, options, { baseline, ownFiles });
+  let report = gate(plans, policy, skipped);
   tellErrors(report);
   // A refused plan may have no name to keep its entries by, so a baseline is written only from a whole run.
   if (updateBaseline && report.summary.errors > 0)
@@ -50,7 +50,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<n
       return printableJson(updated);
     });
     tell(`${baselineFile} now accepts ${count(updated.findings.length, "finding")}.`);
-    report = gate(plans, { ...policy, baseline: updated });
+    report = gate(plans, { ...policy, baseline: updated }, skipped);
   }
   await emit(report, outputs, options.verbose ?? false);
   return exitCodeOf(report.summary);

@@ -1,11 +1,12 @@
+import { basename } from "node:path";
 import { TfchurnError } from "../errors.js";
 import { kindOfPath, readText, STANDARD_INPUT } from "../io/files.js";
 import { jsonFilesIn } from "../io/find-plans.js";
 import { placeOfFile } from "../io/folders.js";
 import { showProgress } from "../io/progress.js";
-import { showBinaryPlan } from "../io/terraform.js";
+import { showSavedPlan } from "../io/terraform.js";
 import { type Origin, workspaceOf } from "../io/workspace.js";
-import { SHOW_COMMAND, ZIP_MAGIC } from "../plan/diagnose.js";
+import { holdsPartOfPlan, SHOW_COMMAND, savedPlanKind } from "../plan/diagnose.js";
 import { readPlans } from "../plan/documents.js";
 import type { Plan } from "../plan/plan.js";
 import type { Workspace } from "../source/files.js";
@@ -23,31 +24,40 @@ export interface PlanInput {
   plan: Plan | TfchurnError;
 }
 
-/** What a folder may hold beside its plans. */
-const OTHER_JSON: ReadonlySet<string> = new Set(["not-a-plan", "state-file"]);
+const USUAL_PLAN_NAME = /(?:^|[._-])(?:tf)?plan\.json$/i;
 
 export async function readPlanText(path: string, root: string, program: string | undefined): Promise<string> {
   const text = await readText(path);
-  return text.startsWith(ZIP_MAGIC) && path !== STANDARD_INPUT ? showBinaryPlan(path, root, program) : text;
+  const kind = path === STANDARD_INPUT ? null : savedPlanKind(text);
+  return kind ? showSavedPlan(path, kind, root, program) : text;
 }
 
-/** The plans behind the arguments, read one at a time. `ownFiles` are this run's reports and baseline. */
+/**
+ * The plans behind the arguments, read one at a time. `ownFiles` are this run's reports and baseline.
+ * A folder's JSON files that are no plans are added to `skipped`.
+ */
 export async function* planInputs(
   paths: readonly string[],
   options: JudgeOptions,
   ownFiles: readonly string[],
+  skipped: string[],
 ): AsyncGenerator<PlanInput> {
   // The files that held a plan. One that is named twice counts once.
   const read = new Set<string>();
-  const skipped = new Set(ownFiles.map(placeOfFile));
+  const own = new Set(ownFiles.map(placeOfFile));
+  const others = new Map<string, PlanInput>();
   for (const path of paths) {
     const folder = kindOfPath(path) === "folder" ? path : null;
-    const files = folder ? jsonFilesIn(folder).filter((file) => !skipped.has(placeOfFile(file))) : [path];
+    const files = folder ? jsonFilesIn(folder).filter((file) => !own.has(placeOfFile(file))) : [path];
     for (const [index, file] of files.entries()) {
       if (read.has(placeOfFile(file))) continue;
       if (folder) showProgress(`Checking ${index + 1} of ${files.length}: ${file}`);
       else if (paths.length > 1) showProgress(`Checking ${file}`);
-      for (const input of await plansInFile(file, folder, options)) {
+      for (const { isOtherJson, ...input } of await plansInFile(file, folder, options)) {
+        if (folder && isOtherJson && !USUAL_PLAN_NAME.test(basename(file))) {
+          others.set(placeOfFile(file), input);
+          continue;
+        }
         read.add(placeOfFile(file));
         yield input;
       }
@@ -56,14 +66,23 @@ export async function* planInputs(
     const plan = new TfchurnError("no-plan", `No .json file in this folder is a plan. Write one with: ${SHOW_COMMAND}`);
     yield { source: path, file: null, position: 1, workspace: workspaceOf({ file: null, folder }, options.dir), plan };
   }
+  // A file that is named like the run's plans was meant to be one.
+  const planNames = new Set([...read].map((file) => basename(file)));
+  for (const [file, input] of others) {
+    if (read.has(file)) continue;
+    if (planNames.has(basename(file))) yield input;
+    else skipped.push(input.source);
+  }
 }
 
-async function plansInFile(path: string, folder: string | null, options: JudgeOptions): Promise<Iterable<PlanInput>> {
+type Found = PlanInput & { isOtherJson?: boolean };
+
+async function plansInFile(path: string, folder: string | null, options: JudgeOptions): Promise<Iterable<Found>> {
   const origin: Origin = { file: path === STANDARD_INPUT ? null : path, folder };
   const workspace = workspaceOf(origin, options.dir);
   const input = { source: origin.file ?? "standard input", file: origin.file && placeOfFile(path), workspace };
   try {
-    return numbered(input, readPlans(await readPlanText(path, workspace.root, options.terraform)), folder !== null);
+    return numbered(input, await readPlanText(path, workspace.root, options.terraform));
   } catch (error) {
     if (!(error instanceof TfchurnError)) throw error;
     const hint = error.code === "unreadable-file" ? ` Write a plan with: ${SHOW_COMMAND} > plan.json` : "";
@@ -71,15 +90,11 @@ async function plansInFile(path: string, folder: string | null, options: JudgeOp
   }
 }
 
-function* numbered(
-  input: Omit<PlanInput, "plan" | "position">,
-  plans: Iterable<Plan | TfchurnError>,
-  inFolder: boolean,
-): Generator<PlanInput> {
+function* numbered(input: Omit<PlanInput, "plan" | "position">, text: string): Generator<Found> {
   let position = 0;
-  for (const plan of plans) {
-    if (inFolder && plan instanceof TfchurnError && OTHER_JSON.has(plan.code)) continue;
-    position++;
-    yield { ...input, source: position > 1 ? `${input.source}#${position}` : input.source, position, plan };
+  for (const plan of readPlans(text)) {
+    const source = ++position > 1 ? `${input.source}#${position}` : input.source;
+    const isOtherJson = plan instanceof TfchurnError && plan.code === "not-a-plan" && !holdsPartOfPlan(text);
+    yield { ...input, source, position, plan, isOtherJson };
   }
 }

@@ -28,7 +28,7 @@ export async function judgeAll(
   paths: readonly string[],
   options: JudgeOptions,
   { baseline, ownFiles = [], onPlan }: RunHooks,
-): Promise<{ plans: PlanReport[]; policy: Policy }> {
+): Promise<{ plans: PlanReport[]; policy: Policy; skipped: string[] }> {
   checkUsage(paths, options);
   const settings = await loadSettings(options);
   const evidence = await loadEvidence(
@@ -37,8 +37,9 @@ export async function judgeAll(
   );
   const places: Omit<PlanInput, "plan">[] = [];
   const plans: PlanReport[] = [];
+  const skipped: string[] = [];
   try {
-    for await (const { plan, ...place } of planInputs(paths, options, ownFiles)) {
+    for await (const { plan, ...place } of planInputs(paths, options, ownFiles, skipped)) {
       if (places.push(place) > 1) requireManyPlansAllowed(options);
       const { source, workspace } = place;
       const file = fileInRepository(place);
@@ -61,7 +62,7 @@ export async function judgeAll(
   const names = stackNames(places);
   for (const [index, report] of plans.entries()) report.stack = options.stack ?? names[index] ?? ".";
   const { failOn = settings.failOn, strict = false } = options;
-  return { plans, policy: { failOn, strict, ignores: settings.ignores, baseline } };
+  return { plans, skipped, policy: { failOn, strict, ignores: settings.ignores, baseline } };
 }
 
 function checkUsage(paths: readonly string[], options: JudgeOptions): void {

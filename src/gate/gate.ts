@@ -14,7 +14,7 @@ export interface Policy {
 export const EXIT = { clean: 0, churn: 1, notJudged: 2 } as const;
 
 /** Decides which findings fail, marking them in place, and sums up the run. */
-export function gate(plans: PlanReport[], policy: Policy): Report {
+export function gate(plans: PlanReport[], policy: Policy, skipped: string[] = []): Report {
   const ignores = new Ignores(policy.ignores);
   const accepted = new Set(policy.baseline.findings.map(({ fingerprint }) => fingerprint));
   const failOn = new Set<string>(policy.failOn);
@@ -36,7 +36,7 @@ export function gate(plans: PlanReport[], policy: Policy): Report {
   const summary = summarize(plans);
   const judgedStacks = plans.filter(({ error }) => !error).map(({ stack }) => stack);
   const warnings = [...ignores.warnings(judgedStacks), ...staleWarnings(policy.baseline, plans)];
-  return { schemaVersion: 1, passed: exitCodeOf(summary) === EXIT.clean, summary, warnings, plans };
+  return { schemaVersion: 1, passed: exitCodeOf(summary) === EXIT.clean, summary, warnings, skipped, plans };
 }
 
 export function exitCodeOf({ plans, errors, failing }: Summary): number {

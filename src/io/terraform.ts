@@ -8,9 +8,14 @@ import { run } from "./process.js";
 
 const TIMEOUT_SECONDS = 600;
 
-/** A binary plan as JSON. `show` needs the providers that `init` installed, so it runs in the root module. */
-export async function showBinaryPlan(file: string, root: string, chosen: string | undefined): Promise<string> {
-  const programs = chosen ? [/[\\/]/.test(chosen) ? resolve(chosen) : chosen] : programsFor(root);
+/** A saved plan as JSON. `show` needs the providers that `init` installed, so it runs in the root module. */
+export async function showSavedPlan(
+  file: string,
+  kind: string,
+  root: string,
+  chosen: string | undefined,
+): Promise<string> {
+  const programs = chosen ? [/[\\/]/.test(chosen) ? resolve(chosen) : chosen] : programsFor(kind, root);
   const options = { cwd: root, timeoutSeconds: TIMEOUT_SECONDS, env: { CHECKPOINT_DISABLE: "1" } };
   const advice = `Choose the folder with --dir and the program with --terraform, or pipe in: ${programs[0]} show -json ${shellWord(file)}`;
   for (const program of programs) {
@@ -22,14 +27,18 @@ export async function showBinaryPlan(file: string, root: string, chosen: string 
     const title = stderr.match(/Error: (.*)/)?.[1]?.trim() ?? outcome.replace("-", " ");
     throw new TfchurnError(
       "binary-plan",
-      `It is a binary plan, and ${program} show failed (${shorten(title, 200)}). ${advice}`,
+      `It is a saved plan (${kind}), and ${program} show failed (${shorten(title, 200)}). ${advice}`,
     );
   }
-  throw new TfchurnError("binary-plan", `It is a binary plan, and ${programs.join(" or ")} was not found. ${advice}`);
+  throw new TfchurnError(
+    "binary-plan",
+    `It is a saved plan (${kind}), and ${programs.join(" or ")} was not found. ${advice}`,
+  );
 }
 
 // The lock file names the registry of the tool that ran init.
-function programsFor(root: string): string[] {
+function programsFor(kind: string, root: string): string[] {
+  if (kind === "encrypted") return ["tofu"];
   const lock = sourceFiles.read(join(root, ".terraform.lock.hcl")) ?? "";
   return /opentofu|"tofu init"/.test(lock) ? ["tofu", "terraform"] : ["terraform", "tofu"];
 }

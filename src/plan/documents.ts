@@ -1,34 +1,49 @@
+import { lazy, memoize } from "../collections.js";
 import { TfchurnError } from "../errors.js";
 import { MAX_BYTES, tooLarge } from "../limits.js";
 import { lineFinder } from "../text/words.js";
-import { diagnose, SHOW_COMMAND } from "./diagnose.js";
+import { diagnose, diagnoseStray, isState, SHOW_COMMAND, stateRefusal } from "./diagnose.js";
 import { isRecord, type JsonObject } from "./json.js";
 import { type Plan, toPlan } from "./plan.js";
-import { type Outline, outline } from "./scan.js";
+import { endOfLine, type Outline, outline, type Span } from "./scan.js";
 
 /** These repeat what `resource_changes` holds, and are most of a plan's bytes. */
 const UNPARSED = ["planned_values", "prior_state"];
 const PARSED_APART = ["resource_changes", "resource_drift"];
 const PLAN_MEMBER = /"(?:format_version|resource_changes|planned_values)"\s*:/;
-// An object that starts a line or directly follows another.
-const OBJECT_START = /\{(?<=(?:^|\})[ \t\ufeff]*\{)(?=\s*(?:["}]|$(?![\s\S])))/gm;
-const AFTER_OBJECT = /[ \t]*(?:[\r\n{\ufeff]|$)/y;
+// An object that starts a line or directly follows another; or, behind any prefix, one that starts as a plan does.
+const OBJECT_START =
+  /\{(?:(?<=(?:^|\})[ \t\ufeff]*\{)(?=\s*(?:["}]|$(?![\s\S])))|(?=\s*"(?:format_version|terraform_version|applyable|configuration|planned_values|resource_changes)"))/gm;
+const MORE_JSON = /[ \t]*[,:"}\]]/y;
+// hashicorp/setup-terraform's wrapper prints a command's output again behind these.
+const ECHO = /::(?:debug::stdout: |set-output name=stdout::)$/;
 
 /**
- * The plans in a text, one at a time, each either read or refused. Log lines around them are passed over.
- * A text without any plan yields one refusal that says what it is instead.
+ * The plans in a text, one at a time, each either read or refused. Log lines around them are passed over, unless
+ * they hold any part of a plan or of state. A text without any plan yields one refusal that says what it is instead.
  */
 export function* readPlans(text: string): Generator<Plan | TfchurnError> {
-  let found = false;
+  const lineAt = lazy(() => lineFinder(text));
+  const strayIn = (start: number, end: number): TfchurnError[] =>
+    diagnoseStray(text.slice(start, end), (offset) => lineAt()(start + offset));
+  let last: Span | undefined;
   try {
     if (text.length > MAX_BYTES) throw tooLarge();
+    let passed = 0;
     for (const object of objectsIn(text)) {
-      const plan = readPlan(text, object);
+      const echoes = last && isEcho(text, object, last);
+      const plan = echoes ? null : readPlan(text, object, lineAt);
+      if (!plan && !echoes) continue;
+      yield* strayIn(passed, object.start);
+      passed = object.end;
+      // What follows a broken plan is the rest of it, and needs no refusal of its own.
+      if (plan instanceof TfchurnError && plan.code === "invalid-json") passed = endOfLine(text, object.end);
       if (!plan) continue;
-      found = true;
+      last = object;
       yield plan;
     }
-    if (!found) throw diagnose(text);
+    if (!last) throw diagnose(text);
+    yield* strayIn(passed, text.length);
   } catch (error) {
     yield refusal(error);
   }
@@ -36,9 +51,9 @@ export function* readPlans(text: string): Generator<Plan | TfchurnError> {
 
 export function readOnePlan(text: string): Plan {
   const [plan, another] = readPlans(text);
-  if (plan instanceof TfchurnError) throw plan;
+  for (const each of [plan, another]) if (each instanceof TfchurnError) throw each;
   if (!plan || another) throw new TfchurnError("usage", "It holds several plans, and one is needed here.");
-  return plan;
+  return plan as Plan;
 }
 
 function* objectsIn(text: string): Generator<Outline> {
@@ -56,21 +71,30 @@ function* objectsIn(text: string): Generator<Outline> {
   }
 }
 
-function readPlan(text: string, object: Outline): Plan | TfchurnError | null {
+function isEcho(text: string, { start, end }: Span, original: Span): boolean {
+  if (!ECHO.test(text.slice(Math.max(0, start - 30), start))) return false;
+  const echo = text.slice(start, end);
+  return [echo, echo.replaceAll("%25", "%")].includes(text.slice(original.start, original.end));
+}
+
+function readPlan(text: string, object: Outline, lineAt: () => (offset: number) => number): Plan | TfchurnError | null {
   if (object.state === "cut-off") {
     return new TfchurnError("truncated", `The JSON is cut off before its end. Write it again: ${SHOW_COMMAND}`);
   }
-  AFTER_OBJECT.lastIndex = object.end;
-  const fields = object.state === "closed" && AFTER_OBJECT.test(text) ? parseFields(text, object) : undefined;
+  MORE_JSON.lastIndex = object.end;
+  const fields = object.state === "closed" && !MORE_JSON.test(text) ? parseFields(text, object) : undefined;
   if (!isRecord(fields)) {
     if (!PLAN_MEMBER.test(text.slice(object.start, object.end))) return null;
-    const where = `The plan that starts at line ${lineFinder(text)(object.start)} is not valid JSON.`;
+    const where = `The plan at line ${lineAt()(object.start)} is not valid JSON on its own.`;
     return new TfchurnError("invalid-json", `${where} Write it again, with nothing mixed in: ${SHOW_COMMAND}`);
   }
-  if (!isPlan(fields)) return null;
-  const state = object.sections.get("prior_state");
+  if (!isPlan(fields)) return isState(fields) ? stateRefusal() : null;
+  const sectionText = (name: string): string => {
+    const { start = 0, end = 0 } = object.sections.get(name) ?? {};
+    return text.slice(start, end);
+  };
   try {
-    return toPlan(fields, () => state && parseOrUndefined(text.slice(state.start, state.end)));
+    return toPlan(fields, { text: sectionText, value: memoize((name) => parseOrUndefined(sectionText(name))) });
   } catch (error) {
     return refusal(error);
   }

@@ -2,10 +2,12 @@ import { compareText, lazy } from "../collections.js";
 import { TfchurnError } from "../errors.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validatePlan } from "../schema/validators.js";
+import { showsChangesElsewhere, strippedValuesProblem } from "./completeness.js";
 import { Configuration } from "./configuration.js";
 import { SHOW_COMMAND } from "./diagnose.js";
-import { type JsonObject, listAt, member, textAt, textsAt } from "./json.js";
+import { at, type JsonObject, textsAt } from "./json.js";
 import { addressOf, diffOf, type RawResourceChange, type Resource, toResource } from "./resource.js";
+import { resourcesIn } from "./state.js";
 
 export interface Plan {
   /** Sorted by address. */
@@ -29,7 +31,13 @@ interface RawPlan {
   deferred_changes?: unknown[] | null;
 }
 
-export function toPlan(fields: JsonObject, readPriorState: () => unknown): Plan {
+/** The large parts of a plan that are parsed only when they are needed. */
+export interface Sections {
+  text(name: string): string;
+  value(name: string): unknown;
+}
+
+export function toPlan(fields: JsonObject, sections: Sections): Plan {
   checkVersion(fields.format_version);
   const problem = schemaProblem(validatePlan, fields);
   if (problem) throw new TfchurnError("invalid-plan", `It is not as ${SHOW_COMMAND} writes a plan: ${problem}`);
@@ -41,16 +49,22 @@ export function toPlan(fields: JsonObject, readPriorState: () => unknown): Plan 
   const drift = new Map((raw.resource_drift ?? []).filter((entry) => !entry.deposed).map((e) => [addressOf(e), e]));
   const resources = (raw.resource_changes ?? []).map((entry) => {
     const drifted = drift.get(addressOf(entry));
-    return toResource(entry, drifted ? diffOf(drifted) : null);
+    const resource = toResource(entry, drifted ? diffOf(drifted) : null);
+    const missing = strippedValuesProblem(entry, resource);
+    if (missing) throw stripped(missing);
+    return resource;
   });
-  const dependencies = lazy(() => dependenciesIn(member(member(readPriorState(), "values"), "root_module")));
+  if (resources.length === 0 && showsChangesElsewhere(fields, sections.value)) {
+    throw stripped("It has no resource_changes, though its other parts show changes.");
+  }
+  const stored = lazy(() => resourcesIn(at(sections.value("prior_state"), ["values", "root_module"])));
   return {
     resources: resources.sort((a, b) => compareText(a.address, b.address) || compareText(a.action, b.action)),
     configuration: new Configuration(fields.configuration, fields.variables),
     timestamp: raw.timestamp ?? null,
     complete: raw.complete !== false,
     deferredChanges: raw.deferred_changes?.length ?? 0,
-    storedDependencies: (address) => dependencies().get(address) ?? [],
+    storedDependencies: (address) => textsAt(stored().get(address), ["depends_on"]),
   };
 }
 
@@ -62,10 +76,6 @@ function checkVersion(version: unknown): void {
   throw new TfchurnError("unsupported-version", `Its format_version has an unknown major version. ${advice}`);
 }
 
-function dependenciesIn(module: unknown, found = new Map<string, string[]>()): Map<string, string[]> {
-  for (const resource of listAt(module, ["resources"])) {
-    found.set(textAt(resource, ["address"]) ?? "", textsAt(resource, ["depends_on"]));
-  }
-  for (const child of listAt(module, ["child_modules"])) dependenciesIn(child, found);
-  return found;
+function stripped(problem: string): TfchurnError {
+  return new TfchurnError("invalid-plan", `${problem} Something has filtered the plan; give all of: ${SHOW_COMMAND}`);
 }

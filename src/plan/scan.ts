@@ -64,7 +64,7 @@ function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
-function endOfLine(text: string, from: number): number {
+export function endOfLine(text: string, from: number): number {
   const newline = text.indexOf("\n", from);
   // The last line's own ending does not count, or a file cut off inside a string would read as broken.
   return newline < 0 || newline === text.length - 1 ? text.length : newline;

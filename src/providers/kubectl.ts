@@ -1,7 +1,6 @@
 import type { ProviderChange } from "../changes/key-change.js";
 import { findMaps } from "../changes/label-map.js";
 import { changesInMap, changesInPlace } from "../changes/plain-changes.js";
-import { blaming } from "../errors.js";
 import { Diff } from "../plan/diff.js";
 import { at, textAt } from "../plan/json.js";
 import { currentText, type Resource } from "../plan/resource.js";
@@ -9,10 +8,9 @@ import { hclTraversal } from "../text/hcl.js";
 import { parseYaml } from "../text/yaml.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";
 
-async function readChanges(resource: Resource, { before, after }: Diff): Promise<ProviderChange[]> {
+async function readChanges({ before, after }: Diff): Promise<ProviderChange[]> {
   const parse = async (body: unknown): Promise<unknown> => (await parseYaml(String(body)))[0];
-  const read = async (): Promise<Diff> => new Diff(await parse(before), await parse(after));
-  const bodies = await blaming(`The YAML of ${resource.address}`, "invalid-plan", read);
+  const bodies = new Diff(await parse(before), await parse(after));
   const maps = findMaps(bodies, { pairByName: false, unchanged: false });
   return maps.flatMap((map) => changesInMap(map, null)).map((change) => ({ ...change, attributes: [] }));
 }
@@ -32,7 +30,7 @@ export const kubectl: Provider = {
   changesOf: (resource) => {
     const body = resource.diff.child(at(resource.diff.after, ["yaml_body_parsed"]) ? "yaml_body_parsed" : "yaml_body");
     const comparable = typeof body.before === "string" && typeof body.after === "string";
-    return changesInPlace(resource) && comparable && body.before !== body.after ? readChanges(resource, body) : [];
+    return changesInPlace(resource) && comparable && body.before !== body.after ? readChanges(body) : [];
   },
   kindOf: (resource) => currentText(resource, ["kind"]) ?? null,
   objectOf: (resource) =>

@@ -23,7 +23,7 @@ export function warningsOf({ warnings, plans }: Report, mostAlike = Infinity): N
   });
 }
 
-export function summaryLine({ summary }: Report): string {
+export function summaryLine({ summary, skipped }: Report): string {
   const { intentional } = summary.byClassification;
   const { plans, errors, changes, plannedChanges, causedByChurn } = summary;
   const where = plans > 1 ? ` in ${count(plans - errors, "plan")}` : "";
@@ -32,6 +32,8 @@ export function summaryLine({ summary }: Report): string {
   return [
     errors < plans && (changes === 0 ? `No label or annotation changes${where}.` : counted),
     causedByChurn > 0 && `${causedByChurn} of ${count(plannedChanges, "planned resource change")} ${exist}`,
+    skipped.length > 0 &&
+      `Skipped ${count(skipped.length, "JSON file that is not a plan", "JSON files that are not plans")}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -109,7 +109,6 @@ test("in a folder, caches and other JSON are skipped, and broken plans are repor
     "out/c/tfplan.json": { ...plan, errored: true },
     "out/package.json": { name: "x" },
     "out/log.json": [{ "@level": "info", "@message": "Applied" }],
-    "out/state.json": { format_version: "1.0", values: {} },
     "out/a/.terraform/plan.json": plan,
     "out/a/.terragrunt-cache/x/plan.json": "{",
   });

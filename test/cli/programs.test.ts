@@ -46,6 +46,17 @@ test.each([
 });
 
 test.each([
+  ['{"meta":{"key_provider.pbkdf2.k":"e30="},"encrypted_data":"AAAA","encryption_version":"v0"}', "tofu"],
+  ['{"remote_plan_format":1,"run_id":"run-1","hostname":"tfe.invalid"}\n', "terraform"],
+])("the saved plan %s is shown by %s", (content, program) => {
+  const repo = repository({ "plan.out": content });
+  repo.program("tofu", printsPlan);
+  expect(repo.report(["plan.out"], { env: repo.program("terraform", printsPlan) }).summary.changes).toBe(1);
+  expect(repo.read("ran")).toBe(`${repo.root}/programs/${program}`);
+  expect(repo.run([], { input: content })).toMatchObject({ code: 2, stderr: expect.stringContaining("Name the file") });
+});
+
+test.each([
   ["other", "terraform or tofu was not found"],
   ["terraform", "Failed to load plugin schemas"],
 ])("a binary plan that cannot be shown names the cause and the command (%s)", (name, message) => {

@@ -41,7 +41,7 @@ export async function judgePlan(plan: Plan, settings: Settings, evidence: Eviden
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
   const judgements = [...byResource.values()].flat();
 
-  const isWithheld = withholding(plan, changes);
+  const isWithheld = withholding([plan, evidence.applied ?? []].flat(), changes);
   const markedElsewhere = ({ change, facts }: Judgement): boolean =>
     applied?.marksSensitive(change) || facts.neighbours.some((other) => declarationIn(other, change)?.sensitive);
   const dependencies = new Dependencies(plan);

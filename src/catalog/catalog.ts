@@ -1,5 +1,5 @@
 import { memoize } from "../collections.js";
-import { glob } from "../text/glob.js";
+import { glob, globSet } from "../text/glob.js";
 import { ANY_OBJECT, type CatalogEntry, type MapKind, POD_TEMPLATE } from "./entry.js";
 import { delivery } from "./vendors/delivery.js";
 import { google } from "./vendors/google.js";
@@ -44,11 +44,15 @@ function covers(pattern: string, key: string): boolean {
 }
 
 export class Catalog {
-  constructor(private readonly teamEntries: readonly CatalogEntry[]) {}
+  private readonly teamEntriesFor: (key: string) => CatalogEntry[];
+
+  constructor(teamEntries: readonly CatalogEntry[]) {
+    this.teamEntriesFor = globSet(teamEntries, ({ key }) => key);
+  }
 
   /** Every entry for a name, wherever it applies. The team's come first, and a name stands before its glob. */
   readonly named = memoize((key: string): CatalogEntry[] => [
-    ...this.teamEntries.filter((entry) => matcherOf(entry.key)(key)),
+    ...this.teamEntriesFor(key),
     ...builtInEntries((pattern) => covers(pattern, key)),
   ]);
 

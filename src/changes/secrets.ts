@@ -1,4 +1,5 @@
 import type { Plan } from "../plan/plan.js";
+import { substringFinder } from "../text/substrings.js";
 import type { KeyChange } from "./key-change.js";
 
 /** Tools copy the whole object into these annotations, a Secret's data included. */
@@ -16,16 +17,19 @@ const SHORTEST_EMBEDDED = 6;
  * Whether a change's values stay out of every output. Terraform marks a value only where the configuration put it,
  * so one that is sensitive anywhere in the plan is withheld everywhere.
  */
-export function withholding(plan: Plan, changes: readonly KeyChange[]): (change: KeyChange) => boolean {
-  const variables = plan.configuration.sensitiveTexts();
-  const embedded = variables.filter((text) => text.length >= SHORTEST_EMBEDDED);
-  const secrets = new Set<unknown>(variables);
+export function withholding(plans: readonly Plan[], changes: readonly KeyChange[]): (change: KeyChange) => boolean {
+  const marked = changes.length > 0 ? plans.flatMap((plan) => [...plan.sensitiveTexts()]) : [];
+  const secretsIn = substringFinder(
+    marked.filter((text) => text.length >= SHORTEST_EMBEDDED),
+    SHORTEST_EMBEDDED,
+  );
+  const secrets = new Set<unknown>(marked);
   for (const { sensitive, before, after, object } of changes) {
     if (sensitive) secrets.add(before).add(after);
     if (object?.sensitive) secrets.add(object.name).add(object.namespace);
   }
   const isSecret = (value: unknown): boolean =>
-    typeof value === "string" && value !== "" && (secrets.has(value) || embedded.some((text) => value.includes(text)));
+    typeof value === "string" && value !== "" && (secrets.has(value) || secretsIn(value).size > 0);
   return ({ sensitive, provider, key, before, after }) =>
     sensitive || provider.withholdsValues || OBJECT_COPIES.has(key) || isSecret(before) || isSecret(after);
 }

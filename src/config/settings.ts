@@ -2,7 +2,7 @@ import { Catalog } from "../catalog/catalog.js";
 import { TfchurnError } from "../errors.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateConfig } from "../schema/validators.js";
-import { glob, type Matcher } from "../text/glob.js";
+import { globSet, type Matcher } from "../text/glob.js";
 import type { Config, Ignore, SpuriousClass } from "../types.js";
 
 export const SPURIOUS_CLASSES: readonly SpuriousClass[] = ["server-applied", "import-drift", "vanished-key"];
@@ -19,11 +19,11 @@ export function toSettings(given: unknown): Settings {
   const problem = given != null && (schemaProblem(validateConfig, given) ?? ignoreProblem(given));
   if (problem) throw new TfchurnError("invalid-config", problem);
   const config: Config = given ?? {};
-  const intentional = (config.intentionalKeys ?? []).map(glob);
+  const intentional = globSet(config.intentionalKeys ?? [], (pattern) => pattern);
   const teamKeys = (config.serverKeys ?? []).map((key) => ({ writer: "One of your servers", ...key, source: null }));
   return {
     catalog: new Catalog(teamKeys),
-    isIntentionalKey: (key) => intentional.some((matches) => matches(key)),
+    isIntentionalKey: (key) => intentional(key).length > 0,
     ignores: config.ignore ?? [],
     failOn: config.failOn ?? SPURIOUS_CLASSES,
   };

@@ -1,5 +1,5 @@
 import { withoutInstanceKeys } from "../plan/address.js";
-import { glob, type Matcher } from "../text/glob.js";
+import { glob, globIndex, globSet, type Matcher } from "../text/glob.js";
 import type { Finding, Ignore, Notice } from "../types.js";
 
 interface Entry {
@@ -12,6 +12,7 @@ interface Entry {
 /** The config's ignores over one run, keeping track of which were used. */
 export class Ignores {
   private readonly entries: Entry[];
+  private readonly candidatesFor: (text: string) => Entry[];
 
   constructor(ignores: readonly Ignore[]) {
     const matcher = (pattern?: string): Matcher => (pattern === undefined ? () => true : glob(pattern));
@@ -26,17 +27,21 @@ export class Ignores {
         key: matcher(ignore.key),
       },
     }));
+    this.candidatesFor = globIndex(this.entries, ({ ignore: { stack, address, path, key } }) =>
+      [stack, address, path, key].filter((pattern) => pattern !== undefined),
+    );
   }
 
   /** The reason of the first ignore that covers a finding. */
   reasonFor(stack: string, { address, path, key }: Finding): string | undefined {
-    const covering = this.entries.filter(
+    const block = withoutInstanceKeys(address);
+    const covering = this.candidatesFor([stack, address, block, path, key].join("\0")).filter(
       ({ expired, matchers }) =>
         !expired &&
         matchers.stack(stack) &&
         matchers.key(key) &&
         matchers.path(path) &&
-        (matchers.address(address) || matchers.address(withoutInstanceKeys(address))),
+        (matchers.address(address) || matchers.address(block)),
     );
     for (const entry of covering) entry.used = true;
     return covering[0]?.ignore.reason;
@@ -44,11 +49,14 @@ export class Ignores {
 
   /** An ignore for a stack that this run did not judge is not unused. */
   warnings(judgedStacks: readonly string[]): Notice[] {
-    return this.entries.flatMap(({ ignore, expired, used, matchers }, index) => {
+    const unused = this.entries.filter(({ used }) => !used);
+    const inRun = new Set(judgedStacks.flatMap(globSet(unused, ({ ignore }) => ignore.stack ?? "*")));
+    return this.entries.flatMap((entry, index) => {
+      const { ignore, expired } = entry;
       const name = `ignore[${index}] (${ignore.reason})`;
       if (expired)
         return { code: "expired-ignore", message: `${name} expired on ${ignore.expires} and no longer applies.` };
-      if (used || !judgedStacks.some(matchers.stack)) return [];
+      if (!inRun.has(entry)) return [];
       return { code: "unused-ignore", message: `${name} matched no finding.` };
     });
   }

@@ -1,11 +1,11 @@
-import { append, lazy } from "../collections.js";
+import { append, cached, lazy } from "../collections.js";
 import { modulePrefix, parseAddress, withoutInstanceKeys } from "../plan/address.js";
 import { at, isContainer, isRecord, member, textsAt } from "../plan/json.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 
-/** The instances of one block or module that have a planned action. Every dependent gets the same array. */
-export type Pending = readonly Resource[];
+/** Instances with a planned action, and groups of them. Every dependent of one thing gets the same array. */
+export type Pending = readonly (Resource | Pending)[];
 
 /** Where a reference is read: a module, and the instances above it that are known. */
 interface Scope {
@@ -13,26 +13,83 @@ interface Scope {
   instances: readonly string[];
 }
 
+/** What a reference leads to. */
+interface Reach {
+  pending: Pending | undefined;
+  /** The way met something that the plan's configuration leaves out, such as a local. */
+  blind: boolean;
+}
+
+const NOTHING: Reach = { pending: undefined, blind: false };
+
 /** Follows references and `depends_on`, through variables and outputs, to what this plan changes. */
 export class Dependencies {
+  // Thousands of resources may wait for one output with thousands of references, which is followed once.
+  private readonly reaches = new Map<unknown, Map<string, Reach>>();
+
   constructor(private readonly plan: Plan) {}
 
   /** What one of a resource's expressions waits for. */
   ofExpression(resource: Resource, expression: unknown): Pending[] {
-    const trail = new Trail(this.plan, this.pending, resource);
-    trail.follow(referencesIn(expression));
-    return trail.finish();
+    const { pending, blind } = this.follow(expression, scopeOf(resource));
+    return [pending, ...(blind ? this.stored(resource) : [])].filter((each) => each !== undefined);
   }
 
   /** What any part of a resource waits for. */
   ofResource(resource: Resource): Pending[] {
-    const trail = new Trail(this.plan, this.pending, resource);
-    const block = this.plan.configuration.block(resource.address);
-    trail.follow([...referencesIn(member(block, "expressions")), ...textsAt(block, ["depends_on"])]);
-    trail.followModuleDependencies();
+    const { configuration } = this.plan;
+    const home = scopeOf(resource);
+    const block = configuration.block(resource.address);
+    const reaches = [this.follow(member(block, "expressions"), home), this.follow(member(block, "depends_on"), home)];
+    for (let scope = home; scope.modules.length > 0; scope = parentOf(scope)) {
+      reaches.push(this.follow(member(configuration.moduleCall(scope.modules), "depends_on"), parentOf(scope)));
+    }
     // Dynamic blocks and replace_triggered_by are missing from the plan's configuration.
-    trail.blind = true;
-    return trail.finish();
+    return [...reaches.map(({ pending }) => pending), ...this.stored(resource)].filter((each) => each !== undefined);
+  }
+
+  /** `source` is an expression, or a `depends_on` list. */
+  private follow(source: unknown, scope: Scope): Reach {
+    const known = cached(this.reaches, source, () => new Map());
+    const id = `${scope.instances.at(-1)}\0${scope.modules}`;
+    if (!known.has(id)) {
+      // A cycle, which Terraform would have refused, ends here.
+      known.set(id, NOTHING);
+      known.set(id, joined(referencesIn(source).map((reference) => this.followOne(reference, scope))));
+    }
+    return known.get(id);
+  }
+
+  private followOne(reference: string, scope: Scope): Reach {
+    const { configuration } = this.plan;
+    const [first = "", second = "", third] = withoutInstanceKeys(reference).split(".");
+    const reachOf = (target: string): Reach => ({ ...NOTHING, pending: this.pending(scope.instances.at(-1), target) });
+    if (first === "local" || first === "each") return { ...NOTHING, blind: true };
+    if (first === "var") {
+      const argument = scope.modules.length > 0 && at(configuration.moduleCall(scope.modules), ["expressions", second]);
+      return this.follow(argument, parentOf(scope));
+    }
+    if (first !== "module") {
+      return reachOf(
+        modulePrefix(scope.modules) + (first === "data" ? `data.${second}.${third}` : `${first}.${second}`),
+      );
+    }
+    const modules = [...scope.modules, second];
+    const output = third && at(configuration.module(modules), ["outputs", third]);
+    return output ? this.follow(output, { ...scope, modules }) : reachOf(modulePrefix(modules));
+  }
+
+  private stored(resource: Resource): (Pending | undefined)[] {
+    const home = scopeOf(resource);
+    return this.plan.storedDependencies(resource.address).map((stored) => {
+      const { modules } = parseAddress(stored);
+      const shared = modules.findIndex((name, depth) => name !== home.modules[depth]);
+      return this.pending(home.instances[shared < 0 ? modules.length : shared], stored);
+    });
+  }
+
+  private pending(instance: string | undefined, target: string): Pending | undefined {
+    return this.index().get(`${instance ?? ""}\0${target}`);
   }
 
   private readonly index = lazy(() => {
@@ -48,77 +105,16 @@ export class Dependencies {
     }
     return index;
   });
-
-  private readonly pending = (instance: string, target: string): Pending | undefined =>
-    this.index().get(`${instance}\0${target}`);
 }
 
-/** One walk from a resource to what it depends on. */
-class Trail {
-  /** The walk met something that the plan's configuration leaves out, such as a local. */
-  blind = false;
-  private readonly found = new Set<Pending>();
-  private readonly seen = new Set<string>();
-  private readonly home: Scope;
+function joined(reaches: readonly Reach[]): Reach {
+  const groups = reaches.map(({ pending }) => pending).filter((each) => each !== undefined);
+  return { pending: groups.length > 1 ? groups : groups[0], blind: reaches.some(({ blind }) => blind) };
+}
 
-  constructor(
-    private readonly plan: Plan,
-    private readonly pending: (instance: string, target: string) => Pending | undefined,
-    private readonly resource: Resource,
-  ) {
-    const { modules, scopes } = parseAddress(resource.address);
-    this.home = { modules, instances: scopes };
-  }
-
-  follow(references: readonly string[], scope = this.home): void {
-    for (const reference of references) {
-      const id = `${scope.instances.at(-1)}\0${scope.modules}\0${reference}`;
-      if (this.seen.has(id)) continue;
-      this.seen.add(id);
-      this.followOne(reference, scope);
-    }
-  }
-
-  followModuleDependencies(): void {
-    for (let scope = this.home; scope.modules.length > 0; scope = parentOf(scope)) {
-      const call = this.plan.configuration.moduleCall(scope.modules);
-      this.follow(textsAt(call, ["depends_on"]), parentOf(scope));
-    }
-  }
-
-  finish(): Pending[] {
-    for (const stored of this.blind ? this.plan.storedDependencies(this.resource.address) : []) {
-      const { modules } = parseAddress(stored);
-      const shared = modules.findIndex((name, depth) => name !== this.home.modules[depth]);
-      this.add(this.home.instances[shared < 0 ? modules.length : shared] ?? "", stored);
-    }
-    return [...this.found];
-  }
-
-  private followOne(reference: string, scope: Scope): void {
-    const { configuration } = this.plan;
-    const [first = "", second = "", third] = withoutInstanceKeys(reference).split(".");
-    const instance = scope.instances.at(-1) ?? "";
-    if (first === "local" || first === "each") {
-      this.blind = true;
-    } else if (first === "var") {
-      const argument = scope.modules.length > 0 && at(configuration.moduleCall(scope.modules), ["expressions", second]);
-      this.follow(referencesIn(argument), parentOf(scope));
-    } else if (first === "module") {
-      const modules = [...scope.modules, second];
-      const output = third && at(configuration.module(modules), ["outputs", third]);
-      if (output) this.follow([...referencesIn(output), ...textsAt(output, ["depends_on"])], { ...scope, modules });
-      else this.add(instance, modulePrefix(modules));
-    } else {
-      const block = first === "data" ? `data.${second}.${third}` : `${first}.${second}`;
-      this.add(instance, modulePrefix(scope.modules) + block);
-    }
-  }
-
-  private add(instance: string, target: string): void {
-    const pending = this.pending(instance, target);
-    if (pending) this.found.add(pending);
-  }
+function scopeOf({ address }: Resource): Scope {
+  const { modules, scopes } = parseAddress(address);
+  return { modules, instances: scopes };
 }
 
 function parentOf({ modules, instances }: Scope): Scope {
@@ -128,6 +124,7 @@ function parentOf({ modules, instances }: Scope): Scope {
 /** Terraform lists each reference with all its prefixes; only the longest says which output of a module is meant. */
 function referencesIn(expression: unknown): string[] {
   if (!isContainer(expression) || (isRecord(expression) && "constant_value" in expression)) return [];
+  if (Array.isArray(expression) && typeof expression[0] === "string") return textsAt(expression, []);
   if (!Array.isArray(member(expression, "references"))) return Object.values(expression).flatMap(referencesIn);
   const references = textsAt(expression, ["references"]);
   return references.filter((reference, index) => {

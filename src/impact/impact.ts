@@ -97,10 +97,9 @@ function spread(waiting: ReadonlyMap<Resource, Pending[]>, churning: ReadonlySet
     unsettled.set(node, distinct.size);
     for (const input of distinct) append(dependents, input, node);
   };
-  for (const [resource, groups] of waiting) {
-    link(resource, groups);
-    for (const group of groups) if (!unsettled.has(group)) link(group, group);
-  }
+  for (const [resource, groups] of waiting) link(resource, groups);
+  // A map's iterator also visits the groups that are added on the way.
+  for (const input of dependents.keys()) if (!("address" in input)) link(input, input);
   const origins = new Map<Node, string>();
   const settled = new Map<Resource, string>();
   const queue: Node[] = [...waiting.keys()].filter((resource) => unsettled.get(resource) === 0);

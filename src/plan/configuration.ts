@@ -1,6 +1,6 @@
 import { memoize } from "../collections.js";
 import { modulePrefix, parseAddress, withoutInstanceKeys } from "./address.js";
-import { at, isContainer, isRecord, listAt, member, type Path, textAt, textsAt } from "./json.js";
+import { at, isRecord, listAt, member, type Path, textAt, textsAt } from "./json.js";
 
 export interface ProviderBlock {
   key: string;
@@ -95,15 +95,6 @@ export class Configuration {
     if (argument === undefined) return at(this.module(modules), ["variables", name, "default"]);
     return this.knownValue(argument, modules.slice(0, -1));
   }
-
-  /** Every text in the root module's sensitive variables. */
-  sensitiveTexts(): string[] {
-    const declared = member(this.module([]), "variables");
-    const names = Object.keys(isRecord(declared) ? declared : {});
-    return names
-      .filter((name) => at(declared, [name, "sensitive"]) === true)
-      .flatMap((name) => textsIn(at(this.variables, [name, "value"])));
-  }
 }
 
 export function isLocalSource(source: string): boolean {
@@ -114,8 +105,4 @@ export function isLocalSource(source: string): boolean {
 function isExpression(value: unknown): boolean {
   if (!isRecord(value)) return false;
   return "constant_value" in value || Array.isArray(value.references) || Object.keys(value).length === 0;
-}
-
-function textsIn(value: unknown): string[] {
-  return isContainer(value) ? Object.values(value).flatMap(textsIn) : typeof value === "string" ? [value] : [];
 }

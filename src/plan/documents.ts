@@ -3,7 +3,7 @@ import { TfchurnError } from "../errors.js";
 import { MAX_BYTES, tooLarge } from "../limits.js";
 import { lineFinder } from "../text/words.js";
 import { diagnose, diagnoseStray, isState, SHOW_COMMAND, stateRefusal } from "./diagnose.js";
-import { isRecord, type JsonObject } from "./json.js";
+import { isRecord, type JsonObject, parseOrUndefined } from "./json.js";
 import { type Plan, toPlan } from "./plan.js";
 import { endOfLine, type Outline, outline, type Span } from "./scan.js";
 
@@ -120,15 +120,6 @@ function parseFields(text: string, object: Outline): unknown {
     if (fields[name] === undefined) return undefined;
   }
   return fields;
-}
-
-// The parser's own message quotes the text, which may be sensitive.
-function parseOrUndefined(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 function refusal(error: unknown): TfchurnError {

@@ -44,3 +44,12 @@ export function renderPath(path: Path): string {
   for (const step of path) text += typeof step === "number" ? `[${step}]` : text ? `.${step}` : step;
   return text;
 }
+
+/** The parser's own message quotes the text, which may be sensitive. */
+export function parseOrUndefined(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

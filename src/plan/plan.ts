@@ -5,8 +5,9 @@ import { validatePlan } from "../schema/validators.js";
 import { showsChangesElsewhere, strippedValuesProblem } from "./completeness.js";
 import { Configuration } from "./configuration.js";
 import { SHOW_COMMAND } from "./diagnose.js";
-import { at, type JsonObject, textsAt } from "./json.js";
+import { at, type JsonObject, parseOrUndefined, textsAt } from "./json.js";
 import { addressOf, diffOf, type RawResourceChange, type Resource, toResource } from "./resource.js";
+import { dataSourceTexts, sensitiveTextsIn } from "./sensitive.js";
 import { resourcesIn } from "./state.js";
 
 export interface Plan {
@@ -19,6 +20,7 @@ export interface Plan {
   deferredChanges: number;
   /** What an instance depended on when it was last applied. Unlike `configuration`, this sees through locals. */
   storedDependencies(address: string): string[];
+  sensitiveTexts(): Set<string>;
 }
 
 interface RawPlan {
@@ -65,6 +67,10 @@ export function toPlan(fields: JsonObject, sections: Sections): Plan {
     complete: raw.complete !== false,
     deferredChanges: raw.deferred_changes?.length ?? 0,
     storedDependencies: (address) => textsAt(stored().get(address), ["depends_on"]),
+    sensitiveTexts: () => {
+      const dataSources = (): unknown[] => [...dataSourceTexts(sections.text("prior_state"))].map(parseOrUndefined);
+      return sensitiveTextsIn(fields, raw.complete === false ? stored().values() : dataSources());
+    },
   };
 }
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { unescaped } from "../../src/source/syntax.js";
 import { hclString, printable, printableJson, shellWord } from "../../src/text/escape.js";
-import { glob } from "../../src/text/glob.js";
+import { glob, globSet } from "../../src/text/glob.js";
 
 test.each([
   ["*", "a/b.c", true],
@@ -43,4 +43,14 @@ test("escaped text reads back as it was, in HCL, JSON and bash", () => {
   expect(JSON.parse(printableJson(texts))).toEqual(texts);
   const echoed = execFileSync("bash", ["-c", `printf '%s\\0' ${texts.map(shellWord).join(" ")}`], { encoding: "utf8" });
   expect(echoed.split("\0").slice(0, -1)).toEqual(texts);
+});
+
+test("a set of globs finds what trying each glob finds", () => {
+  const word = (letters: string[]) =>
+    fc.array(fc.constantFrom(...letters), { maxLength: 5 }).map((each) => each.join(""));
+  const patterns = fc.array(word(["a", "b", "/", ".", "*", "?", "{a,bb}", "{", "["]));
+  const property = fc.property(patterns, word(["a", "b", "/", ".", "{", "["]), (globs, text) => {
+    expect(globSet(globs, (pattern) => pattern)(text)).toEqual(globs.filter((pattern) => glob(pattern)(text)));
+  });
+  fc.assert(property, { seed: 8, numRuns: 1000 });
 });

@@ -83,13 +83,13 @@ const shared = {
   metafile: true,
   define: { TFCHURN_VERSION: JSON.stringify(manifest.version) },
 };
-// One function each, for bin/tfchurn.js to compile and call.
+// One function, for bin/tfchurn.js to compile and call.
 const forCli = {
   ...shared,
   format: "cjs",
   minify: true,
   legalComments: "none",
-  banner: { js: "(function (module, exports, require, __dirname) {" },
+  banner: { js: "(function (require, __dirname) {" },
   footer: { js: "})" },
   plugins: [lazyImports],
   supported: { "dynamic-import": false },
@@ -98,7 +98,6 @@ const forCli = {
 const results = await Promise.all([
   build({ ...shared, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm" }),
   build({ ...forCli, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.bundle.js" }),
-  build({ ...forCli, entryPoints: ["js-yaml"], outfile: "dist/js-yaml.bundle.js", external: [] }),
 ]);
 copyFileSync(`${GRAMMAR}/tree-sitter-hcl.wasm`, "dist/tree-sitter-hcl.wasm");
 writeLicences(results.flatMap((result) => Object.keys(result.metafile.inputs)));

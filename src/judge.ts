@@ -31,9 +31,9 @@ export interface JudgedPlan extends Pick<PlanReport, "warnings" | "findings" | "
 
 export async function judgePlan(plan: Plan, settings: Settings, evidence: Evidence): Promise<JudgedPlan> {
   const unread: Notice[] = [];
-  const changes = await keyChangesOf(plan, unread);
+  const changes = keyChangesOf(plan, unread);
   const factsOf = await gatherFacts(plan, changes, settings);
-  const applied = evidence.applied && (await gatherApplied(plan, evidence.applied));
+  const applied = evidence.applied && gatherApplied(plan, evidence.applied);
   const live = evidence.live && (await gatherLive(changes, evidence.live));
 
   const judged = changes.map((change) => judge(change, factsOf(change), live, applied));

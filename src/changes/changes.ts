@@ -5,16 +5,15 @@ import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 import { providerOf } from "../providers/providers.js";
 import type { Notice } from "../types.js";
-import { type KeyChange, operationOf } from "./key-change.js";
+import { type KeyChange, operationOf, type ProviderChange } from "./key-change.js";
 
 /** Every changed key in the plan, by address, path and key. */
-export async function keyChangesOf(plan: Plan, warnings: Notice[] = []): Promise<KeyChange[]> {
+export function keyChangesOf(plan: Plan, warnings: Notice[] = []): KeyChange[] {
   const all: KeyChange[] = [];
   for (const resource of plan.resources) {
     if (!resource.managed) continue;
     const provider = providerOf(resource);
-    const reading = provider.changesOf(resource);
-    const found = Array.isArray(reading) ? reading : await reading.catch((error) => unread(resource, error, warnings));
+    const found = readChanges(resource, warnings);
     if (found.length === 0) continue;
     const object = provider.objectOf(resource);
     const changes = found.map((change) =>
@@ -34,8 +33,13 @@ export async function keyChangesOf(plan: Plan, warnings: Notice[] = []): Promise
   return all;
 }
 
-function unread({ address }: Resource, error: unknown, warnings: Notice[]): [] {
-  if (!(error instanceof TfchurnError)) throw error;
-  warnings.push({ code: "unreadable-document", message: `The YAML of ${address} was not judged. ${error.message}` });
-  return [];
+function readChanges(resource: Resource, warnings: Notice[]): ProviderChange[] {
+  try {
+    return providerOf(resource).changesOf(resource);
+  } catch (error) {
+    if (!(error instanceof TfchurnError)) throw error;
+    const message = `The YAML of ${resource.address} was not judged. ${error.message}`;
+    warnings.push({ code: "unreadable-document", message });
+    return [];
+  }
 }

@@ -22,7 +22,7 @@ export async function loadSettings({ config, dir }: Pick<JudgeOptions, "config" 
   return blaming(file, "invalid-config", async () => {
     const text = await readText(file);
     if (/\.jsonc?$/i.test(file)) return toSettings(parseJsonc(text));
-    const [document, another] = (await parseYaml(text)).filter((each) => each !== null);
+    const [document, another] = parseYaml(text).filter((each) => each !== null);
     if (another !== undefined) throw new TfchurnError("invalid-config", "It holds several YAML documents, not one.");
     return toSettings(document);
   });

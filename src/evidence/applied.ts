@@ -14,12 +14,12 @@ export interface AppliedEvidence {
 /** Attributes that decide how a change is applied. A new value may be the very cure. */
 const APPLY_SETTINGS = ["field_manager", "computed_fields", "force", "force_conflicts"];
 
-export async function gatherApplied(plan: Plan, applied: Plan): Promise<AppliedEvidence> {
+export function gatherApplied(plan: Plan, applied: Plan): AppliedEvidence {
   if (Date.parse(applied.timestamp ?? "") >= Date.parse(plan.timestamp ?? "")) {
     const cause = "By its timestamp, the applied plan is not older than the plan being checked.";
     throw new TfchurnError("invalid-applied", `${cause} Give the plan that was applied before this one was made.`);
   }
-  const earlier = new Map((await keyChangesOf(applied)).map((change) => [identityOf(change), change]));
+  const earlier = new Map(keyChangesOf(applied).map((change) => [identityOf(change), change]));
   return {
     repeats: (change) => {
       const twin = earlier.get(identityOf(change));

@@ -49,9 +49,9 @@ export class LiveObjects {
 }
 
 /** JSON or YAML: one object, a list, or several of either in a row. */
-export async function parseLiveObjects(text: string): Promise<LiveObjects> {
+export function parseLiveObjects(text: string): LiveObjects {
   if (text.trim() === "") throw new TfchurnError("invalid-live", `It is empty. Write it with: ${GET_COMMAND}`);
-  return new LiveObjects(/^\s*[{[]/.test(text) ? parseJsonValues(text) : await parseYaml(text));
+  return new LiveObjects(/^\s*[{[]/.test(text) ? parseJsonValues(text) : parseYaml(text));
 }
 
 function parseJsonValues(text: string): unknown[] {

@@ -11,8 +11,8 @@ import { type Ownership, ownersOf } from "./managed-fields.js";
 export type LiveSource = (wanted: KubernetesObject[]) => Promise<{ objects: LiveObjects; warnings: Notice[] }>;
 
 /** Objects that the user has read already. */
-export async function liveSourceFrom(text: string): Promise<LiveSource> {
-  const objects = await parseLiveObjects(text);
+export function liveSourceFrom(text: string): LiveSource {
+  const objects = parseLiveObjects(text);
   return async () => ({ objects, warnings: [] });
 }
 

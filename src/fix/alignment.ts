@@ -1,6 +1,6 @@
 import { countBelow, lazy } from "../collections.js";
+import type { SourceFile } from "../hcl/source-file.js";
 import type { Span } from "../plan/scan.js";
-import type { SourceFile } from "../source/source-file.js";
 import { type Line, linesOf } from "./lines.js";
 import { applyEdits, inOrder, type TextEdit } from "./text-edit.js";
 
@@ -11,6 +11,8 @@ interface Run extends Span {
   corrections: TextEdit[];
 }
 
+// Moving an = sign moves its line's comment, so comments come second.
+const COLUMNS: readonly Column[] = ["equals", "comment"];
 const graphemes = lazy(() => new Intl.Segmenter());
 
 /**
@@ -19,13 +21,12 @@ const graphemes = lazy(() => new Intl.Segmenter());
  */
 export function editAligned(file: SourceFile, edits: readonly TextEdit[]): SourceFile {
   const { text, placed } = applyEdits(file.text, edits);
-  const wasUntidy = touching([...misalignedRuns(file, "equals"), ...misalignedRuns(file, "comment")]);
+  const wasUntidy = touching(COLUMNS.flatMap((column) => misalignedRuns(file, column, edits)));
   const originals = inOrder(edits);
   let places: Span[] = placed.filter((place, index) => !wasUntidy(originals[index] ?? place));
   let edited = file.withText(text);
-  // Moving an = sign moves its line's comment, so comments come second.
-  for (const column of ["equals", "comment"] as const) {
-    const runs = misalignedRuns(edited, column).filter(touching(places));
+  for (const column of COLUMNS) {
+    const runs = misalignedRuns(edited, column, places).filter(touching(places));
     const corrections = runs.flatMap((run) => run.corrections);
     if (corrections.length === 0) continue;
     const corrected = applyEdits(edited.text, corrections);
@@ -47,8 +48,8 @@ function touching(spans: readonly Span[]): (span: Span) => boolean {
   return ({ start, end }) => countBelow(starts, end + 1) > countBelow(ends, start);
 }
 
-function misalignedRuns(file: SourceFile, column: Column): Run[] {
-  return runsOf(linesOf(file), column).flatMap((lines) => {
+function misalignedRuns(file: SourceFile, column: Column, near: readonly Span[]): Run[] {
+  return runsOf(linesOf(file, touching(near)), column).flatMap((lines) => {
     const widths = lines.map(({ start, gaps }) => widthOf(file.text.slice(start, gaps[column]?.start)));
     const widest = widths.reduce((a, b) => Math.max(a, b));
     const corrections = lines.flatMap(({ gaps }, index) => {

@@ -1,5 +1,5 @@
-import type { Node } from "web-tree-sitter";
-import { childrenOf } from "../source/syntax.js";
+import type { Node } from "../hcl/node.js";
+import { childrenOf } from "../hcl/syntax.js";
 import { indentAt, insertAt, lineEndingAt, lineStart, startsItsLine, type TextEdit } from "./text-edit.js";
 
 const INDENT = "  ";

@@ -1,4 +1,4 @@
-import type { Node } from "web-tree-sitter";
+import type { Node } from "../hcl/node.js";
 import { parseAddress } from "../plan/address.js";
 import type { Resource } from "../plan/resource.js";
 import type { Declaration } from "../source/sources.js";
@@ -14,7 +14,7 @@ export function editableDeclaration(stack: Stack, { address }: Resource): Declar
     return { refused: "It is in a downloaded module, and no provider setting reaches this map. Change the module." };
   }
   const declaration = stack.sources?.declarationOf(address);
-  if (!declaration && stack.sources?.unit) {
+  if (!declaration && stack.sources?.unit?.source !== undefined) {
     return { refused: "Its Terragrunt source is remote or could not be followed. Change the module." };
   }
   if (!declaration) return { refused: "Its block was not found. Name the root module with --dir." };

@@ -1,7 +1,7 @@
-import type { Node } from "web-tree-sitter";
+import { findMapSite } from "../hcl/map-site.js";
+import type { Node } from "../hcl/node.js";
+import { childrenOf, entriesOf, type ObjectEntry, unwrap } from "../hcl/syntax.js";
 import type { Path } from "../plan/json.js";
-import { findMapSite } from "../source/map-site.js";
-import { childrenOf, entriesOf, type ObjectEntry, unwrap } from "../source/syntax.js";
 import { type Editing, insertAt, type TextEdit } from "./text-edit.js";
 
 export interface NullKeys {

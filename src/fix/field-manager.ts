@@ -1,9 +1,9 @@
-import type { Node } from "web-tree-sitter";
+import type { Node } from "../hcl/node.js";
+import { attributeOf, expressionOf, stringOf } from "../hcl/syntax.js";
 import { parseAddress } from "../plan/address.js";
 import { providerOf } from "../providers/providers.js";
 import { fieldManagerName } from "../rules/cures.js";
 import { managerSharers } from "../rules/shared-field-manager.js";
-import { attributeOf, expressionOf, stringOf } from "../source/syntax.js";
 import { hclString } from "../text/escape.js";
 import { appendToBlock } from "./append.js";
 import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";

@@ -1,6 +1,7 @@
 import { append, compareText, groupBy } from "../collections.js";
+import type { SourceFile } from "../hcl/source-file.js";
 import { whyGenerated } from "../source/generated.js";
-import type { SourceFile } from "../source/source-file.js";
+import type { Sources } from "../source/sources.js";
 import { editAligned } from "./alignment.js";
 import { Instances } from "./instances.js";
 import type { Failure, Request, Stack } from "./request.js";
@@ -83,7 +84,7 @@ function editFiles(all: readonly Job[], inspect: Inspect, reasons: Map<Failure, 
   for (const [path, jobs] of groupBy(all, ({ request }) => request.file.realPath)) {
     const original = jobs[0]?.request.file;
     if (!original) continue;
-    const obstacle = obstacleIn(original, inspect);
+    const obstacle = obstacleIn(original, jobs[0]?.failures[0]?.stack.sources, inspect);
     const outcome = obstacle ? refuseAll(jobs, original, obstacle) : carryOut(jobs, original);
     for (const [job, reason] of outcome.refused) for (const failure of job.failures) reasons.set(failure, reason);
     for (const job of outcome.done) for (const failure of job.failures) edited.add(failure);
@@ -92,13 +93,13 @@ function editFiles(all: readonly Job[], inspect: Inspect, reasons: Map<Failure, 
   return [changes, edited];
 }
 
-function obstacleIn(file: SourceFile, inspect: Inspect): string | null {
+function obstacleIn(file: SourceFile, sources: Sources | null | undefined, inspect: Inspect): string | null {
   if (file.isJson) return "Its file is JSON, which is usually generated. Change what generates it.";
-  const generated = whyGenerated(file);
+  const generated = sources && whyGenerated(file, sources.tree);
   if (generated) return generated;
   const cause = inspect(file.realPath);
   if (cause) return `Its file is left alone, because ${cause}.`;
-  return file.tree().hasError ? "Its file could not be parsed." : null;
+  return file.outline().hasError ? "Its file could not be parsed." : null;
 }
 
 interface Outcome {
@@ -124,7 +125,7 @@ function carryOut(jobs: readonly Job[], original: SourceFile): Outcome {
       });
       if (edits.length === 0) break;
       outcome.file = editAligned(outcome.file, edits);
-      if (pass === MOST_PASSES || outcome.file.tree().hasError) {
+      if (pass === MOST_PASSES || outcome.file.outline().hasError) {
         return refuseAll(jobs, original, "The edit did not parse back as intended, so the file is left alone.");
       }
     }

@@ -1,7 +1,6 @@
-import type { Node } from "web-tree-sitter";
 import { unique } from "../collections.js";
-import type { Path } from "../plan/json.js";
-import { findMapSite } from "../source/map-site.js";
+import { findMapSite } from "../hcl/map-site.js";
+import type { Node } from "../hcl/node.js";
 import {
   attributeOf,
   blocksOf,
@@ -11,7 +10,8 @@ import {
   referenceOf,
   stringOf,
   unwrap,
-} from "../source/syntax.js";
+} from "../hcl/syntax.js";
+import type { Path } from "../plan/json.js";
 import { hclString } from "../text/escape.js";
 import { appendToBlock, appendToList, indented, listAttribute } from "./append.js";
 import type { Editing } from "./text-edit.js";

@@ -1,15 +1,21 @@
 import { identityOf, type KeyChange } from "../changes/key-change.js";
 import { entryOf } from "../changes/label-map.js";
 import { append, cached, memoize } from "../collections.js";
+import type { Place } from "../hcl/node.js";
+import { OPEN, textOf } from "../hcl/value.js";
 import { withoutInstanceKeys } from "../plan/address.js";
 import { member, type Path } from "../plan/json.js";
 import type { Resource } from "../plan/resource.js";
 import { isSpurious } from "../rules/rule.js";
+import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";
 import type { Declaration } from "../source/sources.js";
+import { Trace } from "../source/trace.js";
+import { asAnywhere, VariableFiles } from "../source/variables.js";
 import type { Stack } from "./request.js";
 
 interface Instance {
   resource: Resource;
+  trace: Trace;
   /** The identities of its stack's spurious changes. */
   spurious: ReadonlySet<string>;
 }
@@ -28,10 +34,12 @@ export class Instances {
     for (const { plan, sources, judgements } of stacks) {
       const changes = judgements.filter(({ verdict }) => isSpurious(verdict)).map(({ change }) => change);
       const spurious = new Set(changes.map(identityOf));
-      const declarationOf = memoize((address: string) => sources?.declarationOf(address));
+      if (!sources) continue;
+      const trace = new Trace(sources, asAnywhere(new VariableFiles(sources)));
+      const declarationOf = memoize((address: string) => sources.declarationOf(address));
       for (const resource of plan.resources) {
         const declaration = resource.managed && declarationOf(withoutInstanceKeys(resource.address));
-        if (declaration) append(this.byBlock, blockId(declaration), { resource, spurious });
+        if (declaration) append(this.byBlock, blockId(declaration), { resource, trace, spurious });
       }
     }
   }
@@ -44,6 +52,19 @@ export class Instances {
       const edited = before != null && resource.action === "update";
       return (after != null || edited) && !spurious.has(identityOf({ ...change, resource }));
     })?.resource;
+  }
+
+  /** Where today's sources give an instance this key, though its plan does not have it. */
+  newlyDeclared(declaration: Declaration, { path, key }: KeyChange): Place | null {
+    const declaredIn = ({ resource, trace }: Instance): DeclaredKey =>
+      keyIn(mapAt(trace.resource(resource.address)?.body ?? OPEN, path), key);
+    const instance = this.find(declaration, `writes ${JSON.stringify([path, key])}`, (each) => {
+      const { presence, value } = declaredIn(each);
+      const { after } = entryOf(each.resource.diff.at([...path, key]));
+      if (presence !== "declared" && presence !== "maybe") return false;
+      return after == null || (typeof after === "string" && (textOf(value) ?? after) !== after);
+    });
+    return instance ? (declaredIn(instance).place ?? declaration.file.placeOfKey(declaration.header, path, key)) : null;
   }
 
   /** Whether any instance has null in place of the map, at any index of the lists on the way. */

@@ -1,7 +1,6 @@
-import type { Node } from "web-tree-sitter";
-import { cached } from "../collections.js";
+import type { Node } from "../hcl/node.js";
+import type { SourceFile } from "../hcl/source-file.js";
 import type { Span } from "../plan/scan.js";
-import type { SourceFile } from "../source/source-file.js";
 import { lineStart } from "./text-edit.js";
 
 /** A line as `terraform fmt` sees it: a string or a heredoc never breaks one. */
@@ -13,17 +12,18 @@ export interface Line {
 }
 
 const WHOLE_TOKENS = new Set(["string_lit", "quoted_template", "heredoc_template"]);
-const knownLines = new WeakMap<SourceFile, Line[]>();
 
-export function linesOf(file: SourceFile): Line[] {
-  return cached(knownLines, file, () => tokenLines(file).map((tokens) => toLine(file.text, tokens)));
+/** The lines of those top-level blocks that `isTouched` chooses. */
+export function linesOf(file: SourceFile, isTouched: (span: Span) => boolean): Line[] {
+  const blocks = file.outline().items.filter(isTouched);
+  return blocks.flatMap((item) => tokenLines(file.text, file.nodeOf(item))).map((tokens) => toLine(file.text, tokens));
 }
 
-function tokenLines({ text, tree }: SourceFile): Span[][] {
+function tokenLines(text: string, block: Node | null): Span[][] {
   const lines: Span[][] = [];
   let previousEnd = 0;
   const visit = (node: Node): void => {
-    if (node.childCount > 0 && !WHOLE_TOKENS.has(node.type)) {
+    if (node.children.length > 0 && !WHOLE_TOKENS.has(node.type)) {
       for (const child of node.children) visit(child);
       return;
     }
@@ -32,7 +32,7 @@ function tokenLines({ text, tree }: SourceFile): Span[][] {
     lines.at(-1)?.push(token);
     previousEnd = token.end;
   };
-  visit(tree());
+  if (block) visit(block);
   return lines;
 }
 

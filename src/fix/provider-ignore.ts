@@ -1,10 +1,10 @@
-import type { Node } from "web-tree-sitter";
 import { unique } from "../collections.js";
+import type { Node } from "../hcl/node.js";
+import type { SourceFile } from "../hcl/source-file.js";
 import { parseAddress } from "../plan/address.js";
 import type { ProviderBlock } from "../plan/configuration.js";
 import { exactPattern, ignoreSettingFor } from "../providers/ignore-settings.js";
-import type { SourceFile } from "../source/source-file.js";
-import { attributeOf, expressionOf, stringOf } from "../source/syntax.js";
+import { aliasOf } from "../source/trace.js";
 import { hclString } from "../text/escape.js";
 import { indented, listAttribute } from "./append.js";
 import type { Failure, Requests } from "./request.js";
@@ -33,7 +33,6 @@ export function providerIgnoreRequests({ change, stack }: Failure): Requests {
 }
 
 function providerBlockIn(file: SourceFile, { name, alias }: ProviderBlock): Node | undefined {
-  const aliasOf = (block: Node): string | null => stringOf(expressionOf(attributeOf(block, "alias"))) ?? null;
   return file.blocks(`provider.${name}`).find((block) => aliasOf(block) === alias);
 }
 

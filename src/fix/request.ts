@@ -1,6 +1,6 @@
+import type { SourceFile } from "../hcl/source-file.js";
 import type { Plan } from "../plan/plan.js";
 import type { Judgement } from "../rules/rule.js";
-import type { SourceFile } from "../source/source-file.js";
 import type { Sources } from "../source/sources.js";
 import type { Finding, FixKind } from "../types.js";
 import type { Editing } from "./text-edit.js";

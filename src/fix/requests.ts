@@ -1,4 +1,5 @@
 import { DEFAULT_COMPUTED_FIELDS } from "../providers/kubernetes-manifest.js";
+import { pathIn } from "../source/locate.js";
 import type { Declaration } from "../source/sources.js";
 import type { FixKind } from "../types.js";
 import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
@@ -40,9 +41,16 @@ function inOwnBlock(plan: (declaration: Declaration, failure: Failure, instances
   };
 }
 
-function ignoreChangesRequests(declaration: Declaration, { change }: Failure, instances: Instances): Requests {
+function ignoreChangesRequests(declaration: Declaration, { change, stack }: Failure, instances: Instances): Requests {
   const other = instances.declaring(declaration, change);
   if (other) return { refused: `${other.address} comes from the same block and has this key, which it would hide.` };
+  const place = instances.newlyDeclared(declaration, change);
+  if (place) {
+    const where = `${pathIn(stack.sources?.workspace.repository ?? "", place.file)}:${place.line}`;
+    return {
+      refused: `${where} declares this key, which the plan does not show and ignore_changes would hide. Plan again.`,
+    };
+  }
   const edit: BlockEdit = (text, block, failures) =>
     ignoreKeys(
       text,

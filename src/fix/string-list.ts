@@ -1,6 +1,6 @@
-import type { Node } from "web-tree-sitter";
 import { unique } from "../collections.js";
-import { attributeOf, childrenOf, expressionOf, stringOf, unwrap } from "../source/syntax.js";
+import type { Node } from "../hcl/node.js";
+import { attributeOf, childrenOf, expressionOf, stringOf, unwrap } from "../hcl/syntax.js";
 import { hclString } from "../text/escape.js";
 import { hclList } from "../text/hcl.js";
 import { appendToBlock, appendToList, listAttribute } from "./append.js";

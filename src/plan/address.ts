@@ -31,3 +31,10 @@ export function parseAddress(address: string): Address {
 export function modulePrefix(modules: readonly string[]): string {
   return modules.map((name) => `module.${name}.`).join("");
 }
+
+/** The key of the last instance in an address or a scope, as it is written there: `"a"`, `0`, or undefined for none. */
+export function lastInstanceKey(address: string): string | undefined {
+  const last = [...address.matchAll(INSTANCE_KEY)].at(-1);
+  const isAtEnd = last && /^\.?$/.test(address.slice(last.index + last[0].length));
+  return isAtEnd ? last[0].slice(1, -1) : undefined;
+}

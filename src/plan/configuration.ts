@@ -84,13 +84,18 @@ export class Configuration {
     return null;
   });
 
+  /** The value that a root variable had when the plan was made. */
+  variable(name: string): unknown {
+    return at(this.variables, [name, "value"]);
+  }
+
   /** The value of an expression that is a constant or passes a variable on, else undefined. */
   knownValue(expression: unknown, modules: readonly string[]): unknown {
     if (isRecord(expression) && "constant_value" in expression) return expression.constant_value;
     const [reference, another] = textsAt(expression, ["references"]);
     const name = another === undefined ? reference?.match(/^var\.([^.[]+)$/)?.[1] : undefined;
     if (name === undefined) return undefined;
-    if (modules.length === 0) return at(this.variables, [name, "value"]);
+    if (modules.length === 0) return this.variable(name);
     const argument = at(this.moduleCall(modules), ["expressions", name]);
     if (argument === undefined) return at(this.module(modules), ["variables", name, "default"]);
     return this.knownValue(argument, modules.slice(0, -1));

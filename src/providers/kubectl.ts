@@ -8,9 +8,9 @@ import { hclTraversal } from "../text/hcl.js";
 import { parseYaml } from "../text/yaml.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";
 
-async function readChanges({ before, after }: Diff): Promise<ProviderChange[]> {
-  const parse = async (body: unknown): Promise<unknown> => (await parseYaml(String(body)))[0];
-  const bodies = new Diff(await parse(before), await parse(after));
+function readChanges({ before, after }: Diff): ProviderChange[] {
+  const parse = (body: unknown): unknown => parseYaml(String(body))[0];
+  const bodies = new Diff(parse(before), parse(after));
   const maps = findMaps(bodies, { pairByName: false, unchanged: false });
   return maps.flatMap((map) => changesInMap(map, null)).map((change) => ({ ...change, attributes: [] }));
 }

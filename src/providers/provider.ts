@@ -24,7 +24,7 @@ export interface Provider {
   withholdsValues: boolean;
   /** The field managers of a server that writes on everyone's behalf, Terraform's included. They say nothing. */
   relay: RegExp | null;
-  changesOf(resource: Resource): ProviderChange[] | Promise<ProviderChange[]>;
+  changesOf(resource: Resource): ProviderChange[];
   kindOf(resource: Resource): string | null;
   /** The object to look for among live objects. */
   objectOf(resource: Resource): KubernetesObject | null;

@@ -47,7 +47,7 @@ function locationOf(
   { repository }: Workspace,
 ): Location | null {
   const declaration = sources.declarationOf(resource.address);
-  if (!declaration) return sources.unit && { file: pathIn(repository, sources.unit.file), line: sources.unit.line };
-  const { file, header } = declaration;
-  return { file: pathIn(repository, file.path), line: file.lineOf(header, attributes[0] ?? [], key) };
+  const place = declaration?.file.placeOfKey(declaration.header, attributes[0] ?? [], key);
+  const found = place ?? (sources.unit?.source === undefined ? undefined : sources.unit.place);
+  return found ? { file: pathIn(repository, found.file), line: found.line } : null;
 }

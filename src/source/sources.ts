@@ -1,14 +1,15 @@
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { lazy, memoize } from "../collections.js";
+import { loadParser } from "../hcl/parser.js";
+import type { SourceFile } from "../hcl/source-file.js";
 import { parseAddress } from "../plan/address.js";
 import { isLocalSource } from "../plan/configuration.js";
-import { listAt, textAt } from "../plan/json.js";
+import { listAt, parseOrUndefined, textAt } from "../plan/json.js";
 import type { Plan } from "../plan/plan.js";
 import { isOverrideFile, isTerraformFile, type SourceFiles, TERRAGRUNT_FILE, type Workspace } from "./files.js";
-import { isStackCopy, originalOf } from "./generated.js";
-import { loadParser, type ParseHcl } from "./parser.js";
-import { SourceFile } from "./source-file.js";
+import { originalOf } from "./generated.js";
 import { readUnit, type TerragruntUnit } from "./terragrunt.js";
+import { Tree } from "./tree.js";
 
 /** The file that declares a resource. */
 export interface Declaration {
@@ -20,19 +21,20 @@ export interface Declaration {
 
 /** The configuration files behind one plan. */
 export class Sources {
-  private constructor(
-    private readonly plan: Plan,
-    private readonly workspace: Workspace,
-    private readonly files: SourceFiles,
-    private readonly parse: ParseHcl,
-    readonly unit: TerragruntUnit | null,
-  ) {}
+  readonly unit: TerragruntUnit | null;
+
+  constructor(
+    readonly plan: Plan,
+    readonly workspace: Workspace,
+    readonly tree: Tree,
+  ) {
+    this.unit = readUnit(workspace, tree);
+  }
 
   /** Null if the root module has no files, in which case the parser is not loaded. */
   static async open(plan: Plan, workspace: Workspace, files: SourceFiles): Promise<Sources | null> {
     if (!holdsModule(files.list(workspace.root))) return null;
-    const parse = await loadParser();
-    return new Sources(plan, workspace, files, parse, readUnit(workspace, files, parse));
+    return new Sources(plan, workspace, new Tree(files, await loadParser()));
   }
 
   declarationOf(address: string): Declaration | null {
@@ -54,46 +56,31 @@ export class Sources {
     return this.filesOf(module ? module.split(".") : []).filter(({ text }) => text.includes(type));
   });
 
-  private foldersOf(modules: readonly string[]): string[] {
+  foldersOf(modules: readonly string[]): string[] {
     // Terragrunt lays the unit's own files over those of its source.
     if (modules.length === 0)
       return this.unit?.sourceFolder ? [this.workspace.root, this.unit.sourceFolder] : [this.workspace.root];
     const source = this.plan.configuration.moduleSource(modules);
     if (source !== undefined && isLocalSource(source)) {
-      return this.foldersOf(modules.slice(0, -1)).map((parent) => this.files.realPath(resolve(parent, source)));
+      return this.foldersOf(modules.slice(0, -1)).map((parent) => this.tree.files.realPath(resolve(parent, source)));
     }
     const installed = this.installedModules().get(modules.join("."));
     return installed === undefined ? [] : [resolve(this.workspace.root, installed)];
   }
 
   private readonly installedModules = lazy((): Map<string | undefined, string | undefined> => {
-    try {
-      const manifest: unknown = JSON.parse(
-        this.files.read(join(this.workspace.root, ".terraform/modules/modules.json")) ?? "",
-      );
-      return new Map(listAt(manifest, ["Modules"]).map((entry) => [textAt(entry, ["Key"]), textAt(entry, ["Dir"])]));
-    } catch {
-      return new Map();
-    }
+    const text = this.tree.files.read(join(this.workspace.root, ".terraform/modules/modules.json"));
+    const entries = listAt(parseOrUndefined(text ?? ""), ["Modules"]);
+    return new Map(entries.map((entry) => [textAt(entry, ["Key"]), textAt(entry, ["Dir"])]));
   });
 
   private readonly filesIn = memoize((folder: string): SourceFile[] => {
-    const names = this.files.list(folder).filter(isTerraformFile).sort();
+    const names = this.tree.files.list(folder).filter(isTerraformFile).sort();
     return names.flatMap((name) => {
-      const path = join(folder, name);
-      const text = this.isShadowed(name, names) ? null : this.files.read(path);
-      return text === null ? [] : this.fileAt(path, text);
+      const file = this.isShadowed(name, names) ? null : this.tree.open(join(folder, name));
+      return file ? originalOf(file, this.workspace.repository, this.tree) : [];
     });
   });
-
-  /** A generated copy stands for its original, as long as the two are the same. */
-  private fileAt(path: string, text: string): SourceFile {
-    const { files, parse, workspace } = this;
-    const original = originalOf(path, workspace.repository, files, parse);
-    if (original !== null && files.read(original) === text) return this.fileAt(original, text);
-    const inStackCopy = isStackCopy(dirname(path), workspace.repository, files);
-    return new SourceFile(path, files.realPath(path), text, parse, inStackCopy);
-  }
 
   // OpenTofu reads x.tofu instead of x.tf, and Terraform never reads x.tofu.
   private isShadowed(name: string, names: readonly string[]): boolean {

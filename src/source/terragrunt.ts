@@ -1,110 +1,167 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import type { Node } from "web-tree-sitter";
+import { lazy } from "../collections.js";
+import { evaluateBody } from "../hcl/body.js";
+import { evaluate, type Scope } from "../hcl/evaluate.js";
+import { merge } from "../hcl/functions.js";
+import type { Node, Place } from "../hcl/node.js";
+import type { SourceFile } from "../hcl/source-file.js";
+import { attributeOf, expressionOf, headerOf } from "../hcl/syntax.js";
+import { either, type Mapping, mapping, member, OPEN, record, scalar, textOf, type Value } from "../hcl/value.js";
 import { isLocalSource } from "../plan/configuration.js";
-import { type SourceFiles, TERRAGRUNT_FILE, type Workspace } from "./files.js";
-import type { ParseHcl } from "./parser.js";
-import {
-  attributeOf,
-  blocksOf,
-  callOf,
-  expressionOf,
-  headerOf,
-  itemsOf,
-  lineOf,
-  partsOf,
-  stringOf,
-  traversalOf,
-  unescaped,
-  unwrap,
-} from "./syntax.js";
+import { TERRAGRUNT_FILE, type Workspace } from "./files.js";
+import type { Tree } from "./tree.js";
 
 export interface TerragruntUnit {
-  /** The folder of a local `terraform.source`. Terragrunt plans a copy of it, which is of no use to a reader. */
+  /** Its `terraform.source`: undefined if it has none, and null if it cannot be worked out. */
+  source: string | null | undefined;
+  /** The folder of a local source. Terragrunt plans a copy of it, which is of no use to a reader. */
   sourceFolder: string | null;
   /** The place to point at when the source is remote or cannot be worked out. */
-  file: string;
-  line: number;
+  place: Place;
+  /** The unit's own file, then those that it includes, the last first. */
+  configs: TerragruntConfig[];
+  inputs(): Value;
 }
 
-interface UnitFile extends Workspace {
-  files: SourceFiles;
-  path: string;
-  tree: Node;
-}
+const MOST_READ_DEPTH = 8;
 
-const MOST_LOCAL_DEPTH = 8;
+/** One of Terragrunt's HCL files, as the unit at `workspace.root` reads it. */
+export class TerragruntConfig {
+  constructor(
+    readonly file: SourceFile,
+    private readonly workspace: Workspace,
+    private readonly tree: Tree,
+    private readonly depth = 0,
+  ) {}
 
-export function readUnit(workspace: Workspace, files: SourceFiles, parse: ParseHcl): TerragruntUnit | null {
-  const open = (path: string | undefined): UnitFile[] => {
-    const text = path === undefined ? null : files.read(resolve(workspace.root, path));
-    return path && text !== null
-      ? [{ ...workspace, files, path: resolve(workspace.root, path), tree: parse(text) }]
-      : [];
-  };
-  const [own] = open(TERRAGRUNT_FILE);
-  if (!own) return null;
-  const includes = itemsOf(own.tree, "block").filter((block) => /^include(?:\.|$)/.test(headerOf(block)));
-  const included = includes.flatMap((block) => open(evaluateText(expressionOf(attributeOf(block, "path")), own)));
-  for (const file of [own, ...included.toReversed()]) {
-    const [attribute] = blocksOf(file.tree, "terraform").flatMap((block) => attributeOf(block, "source") ?? []);
-    if (!attribute) continue;
-    const source = evaluateText(expressionOf(attribute), file);
-    const local = source !== undefined && (isLocalSource(source) || isAbsolute(source));
-    const line = file === own ? lineOf(attribute) : 1;
-    return { sourceFolder: local ? resolve(workspace.root, source) : null, file: own.path, line };
+  attribute(block: Node, name: string): Value {
+    return evaluate(expressionOf(attributeOf(block, name)), this.scope);
   }
-  return null;
-}
 
-/** Strings, locals and the functions that a local source is usually built from. Anything else is undefined. */
-export function evaluateText(expression: Node | undefined, file: UnitFile, depth = 0): string | undefined {
-  if (!expression || depth > MOST_LOCAL_DEPTH) return undefined;
-  const node = unwrap(expression);
-  if (node.type === "quoted_template") {
-    const pieces = partsOf(node)
-      .slice(1, -1)
-      .map((part) =>
-        part.type === "template_literal" ? unescaped(part.text) : evaluateText(expressionOf(part), file, depth + 1),
+  readonly includes = lazy(() =>
+    this.file.blocksOfType("include").map((block) => ({
+      name: headerOf(block).split(".")[1] ?? "",
+      strategy: textOf(this.attribute(block, "merge_strategy")) ?? "shallow",
+      config: this.read(textOf(this.attribute(block, "path")), this.workspace),
+    })),
+  );
+
+  readonly inputs = lazy((): Value => {
+    const attribute = this.file.attribute("inputs");
+    return attribute
+      ? evaluate(expressionOf(attribute), this.scope)
+      : mapping([], this.file.outline().hasError ? OPEN : null);
+  });
+
+  private readonly locals = lazy((): Mapping => {
+    const blocks = this.file.blocks("locals").map((block) => evaluateBody(block, this.scope));
+    return { ...merge(blocks), rest: OPEN };
+  });
+
+  private readonly scope: Scope = {
+    lookUp: (name) => {
+      if (name === "local") return this.locals();
+      if (name !== "include") return OPEN;
+      const includes = this.includes().map(
+        ({ name, config }) => [name, member(() => config?.exposed() ?? OPEN)] as const,
       );
-    return pieces.includes(undefined) ? undefined : pieces.join("");
+      return includes[0]?.[0] === "" ? includes[0][1].value() : mapping(includes, OPEN);
+    },
+    call: (name, parameters, scope) => {
+      if (name === "read_terragrunt_config") return this.read(textOf(parameters[0]))?.exposed() ?? OPEN;
+      const path = this.pathFunction(name, textOf(parameters[0]));
+      return path === undefined ? this.tree.call(this.workspace.root, name, parameters, scope) : scalar(path);
+    },
+  };
+
+  private exposed(): Value {
+    return record({ locals: this.locals, inputs: this.inputs }, OPEN);
   }
-  const call = callOf(node);
-  if (call) return callFunction(call.name, evaluateText(call.parameters[0], file, depth + 1), file);
-  const [scope, name, further] = traversalOf(node) ?? [];
-  if (scope !== "local" || further !== undefined) return stringOf(node);
-  const [local] = blocksOf(file.tree, "locals").flatMap((block) => attributeOf(block, String(name)) ?? []);
-  return evaluateText(expressionOf(local), file, depth + 1);
+
+  /** An included file is read for the unit, and any other for its own folder. */
+  private read(path: string | undefined, workspace?: Workspace): TerragruntConfig | null {
+    const file = path && this.depth < MOST_READ_DEPTH ? this.tree.open(resolve(this.workspace.root, path)) : null;
+    const reader = workspace ?? { ...this.workspace, root: dirname(file?.path ?? "") };
+    return file && new TerragruntConfig(file, reader, this.tree, this.depth + 1);
+  }
+
+  private pathFunction(name: string, argument: string | undefined): string | undefined {
+    const { root, repository } = this.workspace;
+    const parent = dirname(this.file.path) === root ? undefined : dirname(this.file.path);
+    switch (name) {
+      case "get_terragrunt_dir":
+        return root;
+      case "get_repo_root":
+        return repository;
+      case "get_path_to_repo_root":
+        return relative(root, repository) || ".";
+      case "get_parent_terragrunt_dir":
+        return parent;
+      case "path_relative_from_include":
+        return parent && relative(root, parent);
+      case "path_relative_to_include":
+        return parent && relative(parent, root);
+      case "find_in_parent_folders":
+        return this.findAbove(root, argument ?? TERRAGRUNT_FILE);
+      default:
+        return undefined;
+    }
+  }
+
+  private findAbove(folder: string, name: string): string | undefined {
+    const { files } = this.tree;
+    const parent = dirname(folder);
+    if (parent === folder) return undefined;
+    const candidate = join(parent, name);
+    return files.read(candidate) !== null || files.list(candidate).length > 0
+      ? candidate
+      : this.findAbove(parent, name);
+  }
 }
 
-function callFunction(name: string, argument: string | undefined, file: UnitFile): string | undefined {
-  const { root, repository, files } = file;
-  const isIncluded = dirname(file.path) !== root;
-  switch (name) {
-    case "get_terragrunt_dir":
-      return root;
-    case "get_repo_root":
-      return repository;
-    case "get_path_to_repo_root":
-      return relative(root, repository) || ".";
-    case "get_parent_terragrunt_dir":
-      return isIncluded ? dirname(file.path) : undefined;
-    case "path_relative_from_include":
-      return isIncluded ? relative(root, dirname(file.path)) : undefined;
-    case "path_relative_to_include":
-      return isIncluded ? relative(dirname(file.path), root) : undefined;
-    case "dirname":
-      return argument && dirname(argument);
-    case "find_in_parent_folders":
-      return findAbove(root, argument ?? TERRAGRUNT_FILE, files);
-    default:
-      return undefined;
-  }
+export function readUnit(workspace: Workspace, tree: Tree): TerragruntUnit | null {
+  const file = tree.open(join(workspace.root, TERRAGRUNT_FILE));
+  if (!file) return null;
+  const own = new TerragruntConfig(file, workspace, tree);
+  const includes = own.includes().filter(({ strategy }) => strategy !== "no_merge");
+  const configs = [own, ...includes.flatMap(({ config }) => config ?? []).toReversed()];
+  const [setting] = configs.flatMap((config) =>
+    config.file.blocks("terraform").flatMap((block) => {
+      const place = attributeOf(block, "source")?.place;
+      return place ? { source: textOf(config.attribute(block, "source")) ?? null, place } : [];
+    }),
+  );
+  const source = setting?.source;
+  return {
+    source,
+    sourceFolder: source && isLocalFolder(source) ? resolve(workspace.root, source) : null,
+    place: setting?.place.file === file.path ? setting.place : file.placeAt(0),
+    configs,
+    inputs: lazy(() =>
+      includes.reduceRight((later: Value, { config, strategy }) => {
+        const earlier = config?.inputs() ?? OPEN;
+        return strategy === "shallow" ? merge([earlier, later]) : mergeDeeply(earlier, later);
+      }, own.inputs()),
+    ),
+  };
 }
 
-function findAbove(folder: string, name: string, files: SourceFiles): string | undefined {
-  const parent = dirname(folder);
-  if (parent === folder) return undefined;
-  const candidate = join(parent, name);
-  const exists = files.read(candidate) !== null || files.list(candidate).length > 0;
-  return exists ? candidate : findAbove(parent, name, files);
+export function isLocalFolder(source: string): boolean {
+  return isLocalSource(source) || isAbsolute(source);
+}
+
+export function mergeDeeply(earlier: Value, later: Value): Value {
+  if (earlier.kind === "scalar" || later.kind === "scalar") return later;
+  if (earlier.kind === "list" || later.kind === "list") return either(earlier, later);
+  const merged = merge([earlier, later]);
+  for (const [key, own] of later.kind === "map" ? later.members : []) {
+    const inherited =
+      earlier.kind === "map" ? (earlier.members.get(key)?.value ?? (earlier.rest && (() => OPEN))) : () => OPEN;
+    if (inherited)
+      merged.members.set(
+        key,
+        member(() => mergeDeeply(inherited(), own.value()), own.place, own.certain),
+      );
+  }
+  return merged;
 }

@@ -1,9 +1,10 @@
+import { CORE_SCHEMA, EVENT_ID, getScalarValue, loadAll, mergeTag, parseEvents, YAMLException } from "js-yaml";
 import { TfchurnError } from "../errors.js";
 import { MAX_DEPTH, tooDeep } from "../limits.js";
+import { lineFinder } from "./words.js";
 
 /** Every document in the text. */
-export async function parseYaml(text: string): Promise<unknown[]> {
-  const { CORE_SCHEMA, loadAll, mergeTag, YAMLException } = await import("js-yaml");
+export function parseYaml(text: string): unknown[] {
   try {
     return loadAll(text, { schema: CORE_SCHEMA.withTags(mergeTag), maxDepth: MAX_DEPTH + 1 });
   } catch (error) {
@@ -14,4 +15,28 @@ export async function parseYaml(text: string): Promise<unknown[]> {
     const cause = words?.includes("alias") ? "text that starts with * needs quotes" : words;
     throw new TfchurnError("invalid-json", `It is not valid YAML at line ${(error.mark?.line ?? 0) + 1} (${cause}).`);
   }
+}
+
+/** The line of each key in a valid text, by its document's index and its path, joined with NULs. */
+export function keyLinesOf(text: string): Map<string, number> {
+  const lineAt = lineFinder(text);
+  const lines = new Map<string, number>();
+  const open = [{ path: "", isMapping: false, count: 0, key: "" }];
+  for (const event of parseEvents(text, { maxDepth: MAX_DEPTH + 1 })) {
+    const parent = open.at(-1);
+    if (!parent || event.type === EVENT_ID.DOCUMENT) continue;
+    if (event.type === EVENT_ID.POP) {
+      if (open.length > 1) open.pop();
+      continue;
+    }
+    const position = parent.count++;
+    if (parent.isMapping && position % 2 === 0 && event.type === EVENT_ID.SCALAR) {
+      parent.key = getScalarValue(text, event);
+      lines.set(parent.path + parent.key, lineAt(event.valueStart));
+    } else if (event.type === EVENT_ID.MAPPING || event.type === EVENT_ID.SEQUENCE) {
+      const path = `${parent.path}${parent.isMapping ? parent.key : position}\0`;
+      open.push({ path, isMapping: event.type === EVENT_ID.MAPPING, count: 0, key: "" });
+    }
+  }
+  return lines;
 }

@@ -84,3 +84,33 @@ test("every recorded finding that fails gets an edit or a reason", () => {
   expect(new Set(stderr.match(/(?<=Not edited: ).*/g)).size).toBe(3);
   expect(stdout).not.toMatch(/import-namespace|ignore_changes = \[[^"\n]*\]$/m);
 });
+
+const usingLabels = (labels: string) => `resource "rancher2_namespace" "this" {\n  labels = ${labels}\n}\n`;
+const ENTRY = `{\n  "${NAME_LABEL}" = "shop"\n}`;
+const VARIABLE = 'variable "labels" {\n  default = {}\n}\n';
+
+test.each([
+  ["main.tf:3", { "main.tf": usingLabels(ENTRY) }],
+  [
+    "locals.tf:3",
+    { "main.tf": usingLabels("merge(data.a.b.c, local.own)"), "locals.tf": `locals {\n own = ${ENTRY}\n}` },
+  ],
+  ["terraform.tfvars:2", { "main.tf": VARIABLE + usingLabels("var.labels"), "terraform.tfvars": `labels = ${ENTRY}` }],
+  ["env/dev.tfvars:2", { "main.tf": VARIABLE + usingLabels("var.labels"), "env/dev.tfvars": `labels = ${ENTRY}` }],
+  [
+    "terragrunt.hcl:2",
+    { "main.tf": VARIABLE + usingLabels("var.labels"), "terragrunt.hcl": `inputs = { labels = ${ENTRY} }` },
+  ],
+  ["l.yaml:2", { "main.tf": usingLabels('yamldecode(file("l.yaml"))'), "l.yaml": `team: a\n${NAME_LABEL}: shop\n` }],
+])("a key that %s has declared since the plan is not ignored", (place, files) => {
+  const repo = repository({ ...files, "plan.json": { ...plan, variables: { labels: { value: { team: "a" } } } } });
+  const { code, stderr } = repo.run(["fix", "plan.json", "--write"]);
+  expect([code, repo.read("main.tf")]).toEqual([1, files["main.tf"]]);
+  expect(stderr).toContain(`${place} declares this key`);
+});
+
+test("the same key on another resource does not stand in the way", () => {
+  const other = usingLabels(ENTRY).replace('"this"', '"other"');
+  const repo = repository({ "main.tf": other + usingLabels("{}"), "plan.json": plan });
+  expect(repo.run(["fix", "plan.json", "--write"]).code).toBe(0);
+});

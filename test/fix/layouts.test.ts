@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadParser } from "../../src/source/parser.js";
+import { loadParser } from "../../src/hcl/parser.js";
+import { SourceFile } from "../../src/hcl/source-file.js";
 import { fixText } from "../support/fixing.js";
 import { EVERY_KEY_IS_A_SERVERS, LAYOUT_SEED, layout } from "../support/layouts.js";
 
@@ -13,17 +14,18 @@ function isSubsequence(part: string, whole: string) {
 }
 
 test("in any layout the result parses, the edit is idempotent, and the rest is unchanged", async () => {
-  const parse = await loadParser();
+  const parser = await loadParser();
   const wholeTokens = (text: string) =>
-    parse(text)
-      .descendantsOfType(["comment", "heredoc_template"])
+    new SourceFile("main.tf", "main.tf", text, parser)
+      .blocksOfType("resource")
+      .flatMap((block) => block.descendantsOfType("comment", "heredoc_template"))
       .map((node) => node.text);
   const squeezed = (text: string) => text.replace(/[\s,]/g, "");
   const property = fc.asyncProperty(layout, async ({ text, before, after, newline, plan, dropped }) => {
     const fixed = await fixText(text, plan, EVERY_KEY_IS_A_SERVERS);
     expect(fixed.refusals).toEqual([]);
     expect(fixed.text).not.toBe(text);
-    expect(parse(fixed.text).hasError).toBe(false);
+    expect(parser.outline(fixed.text).hasError).toBe(false);
     expect(await fixText(fixed.text, plan, EVERY_KEY_IS_A_SERVERS)).toEqual(fixed);
     expect([fixed.text.slice(0, before.length), fixed.text.slice(-after.length)]).toEqual([before, after]);
     expect(wholeTokens(fixed.text)).toEqual(wholeTokens(text));

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unescaped } from "../../src/source/syntax.js";
+import { unescaped } from "../../src/hcl/syntax.js";
 import { hclString, printable, printableJson, shellWord } from "../../src/text/escape.js";
 import { glob, globSet } from "../../src/text/glob.js";
 

@@ -1,6 +1,6 @@
-import type { Node } from "web-tree-sitter";
 import type { Path, Step } from "../plan/json.js";
-import { attributeOf, blocksOf, callOf, childrenOf, entriesOf, expressionOf, lineOf, unwrap } from "./syntax.js";
+import type { Node } from "./node.js";
+import { attributeOf, blocksOf, callOf, childrenOf, entriesOf, expressionOf, unwrap } from "./syntax.js";
 
 /** Where a map is written in a resource's block. */
 export interface MapSite {
@@ -30,10 +30,10 @@ export function findMapSite(block: Node, path: Path): MapSite | null {
   return nested ? findMapSite(nested, rest) : null;
 }
 
-/** The line of the key if it is written there, else of the map, else of the block. */
-export function lineOfKey(block: Node, path: Path, key: string): number {
+/** The key's entry if it is written there, else the map's, else the block. */
+export function nodeOfKey(block: Node, path: Path, key: string): Node {
   const map = findMapSite(block, path);
-  return lineOf((map && (stepInto(map, key) ?? map).holder) ?? block);
+  return (map && (stepInto(map, key) ?? map).holder) ?? block;
 }
 
 function stepInto(site: MapSite, step: Step): MapSite | null {

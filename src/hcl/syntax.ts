@@ -1,7 +1,7 @@
-import type { Node } from "web-tree-sitter";
 import { cached, groupBy } from "../collections.js";
 import type { Step } from "../plan/json.js";
 import { hclString } from "../text/escape.js";
+import type { Node } from "./node.js";
 
 export interface ObjectEntry {
   node: Node;
@@ -12,13 +12,15 @@ export interface ObjectEntry {
 
 /** Nodes that only wrap one other. */
 const WRAPPERS = new Set(["expression", "literal_value", "collection_value", "template_expr", "for_expr"]);
+const LONG_LIST = 16;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
-// Each look at a node's type is a call into WebAssembly, and a long list is asked about once for each element.
+// A long list is asked about once for each element.
 const childrenByType = new WeakMap<Node, Map<string, Node[]>>();
 
 export function childrenOf(node: Node | undefined, type: string): Node[] {
   if (!node) return [];
+  if (node.children.length < LONG_LIST) return node.children.filter((child) => child.type === type);
   return cached(childrenByType, node, () => groupBy(node.children, (child) => child.type)).get(type) ?? [];
 }
 
@@ -26,7 +28,7 @@ export function partsOf(node: Node): Node[] {
   return node.children.filter((child) => child.isNamed && child.type !== "comment");
 }
 
-/** The blocks or attributes directly in a file or a block. */
+/** The blocks or attributes directly in a block. */
 export function itemsOf(owner: Node, type: "block" | "attribute"): Node[] {
   return childrenOf(childrenOf(owner, "body")[0], type);
 }
@@ -112,8 +114,4 @@ export function referenceOf(expression: Node): string | undefined {
     return index === 0 ? step : parts[index]?.type === "get_attr" ? `.${step}` : `[${hclString(step)}]`;
   });
   return steps?.join("");
-}
-
-export function lineOf(node: Node): number {
-  return node.startPosition.row + 1;
 }

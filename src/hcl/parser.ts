@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import type { Parser, TreeCursor, Node as TreeNode } from "web-tree-sitter";
+import { lazy } from "../collections.js";
+import type { Span } from "../plan/scan.js";
+import { Node, type Text } from "./node.js";
+
+/** A block or an attribute at the top of a file. */
+export interface Item extends Span {
+  /** A block's type and labels, joined with dots; or an attribute's name, followed by `=`. */
+  header: string;
+}
+
+export class HclParser {
+  constructor(private readonly parser: Parser) {}
+
+  /** What a file holds, without the cost of copying its whole tree. */
+  outline(text: string): { items: Item[]; hasError: boolean } {
+    return this.read(text, (root) => {
+      const items = root.children.flatMap((child) => (/^(?:body|ERROR)$/.test(child.type) ? child.children : []));
+      return { items: items.flatMap(toItem), hasError: root.hasError };
+    });
+  }
+
+  /** The tree of one item. Null if it does not parse. */
+  item(source: Text, { start, end }: Span): Node | null {
+    return this.read(`${source.text.slice(start, end)}\n`, (root) => {
+      const cursor = root.hasError ? undefined : root.firstNamedChild?.firstNamedChild?.walk();
+      const copy = cursor ? copyTree(cursor, source, start) : null;
+      cursor?.delete();
+      return copy;
+    });
+  }
+
+  private read<T>(text: string, reader: (root: TreeNode) => T): T {
+    const tree = this.parser.parse(text);
+    if (!tree) throw new Error("The HCL parser gave no tree.");
+    try {
+      return reader(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  }
+}
+
+function toItem(node: TreeNode): Item | [] {
+  const span = { start: node.startIndex, end: node.endIndex };
+  if (node.type === "attribute") return { ...span, header: `${node.firstChild?.text}=` };
+  if (node.type !== "block") return [];
+  const words = node.children.filter(({ type }) => type === "identifier" || type === "string_lit");
+  return { ...span, header: words.map(({ text }) => text.replaceAll('"', "")).join(".") };
+}
+
+function copyTree(cursor: TreeCursor, source: Text, offset: number): Node {
+  const { nodeType, nodeIsNamed, startIndex, endIndex } = cursor;
+  const node = new Node(source, nodeType, nodeIsNamed, offset + startIndex, offset + endIndex);
+  if (!cursor.gotoFirstChild()) return node;
+  do node.children.push(copyTree(cursor, source, offset));
+  while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+  return node;
+}
+
+/** Loading the parser takes longer than a whole check, so only a run that needs the sources does it. */
+export const loadParser = lazy(async (): Promise<HclParser> => {
+  // The optimising compiler would spend longer on the parser than parsing takes, and hold up the exit.
+  (await import("node:v8")).setFlagsFromString("--liftoff-only");
+  const { Language, Parser } = await import("web-tree-sitter");
+  await Parser.init();
+  // The grammar is copied to dist/, which is two folders up from this source and beside the bundle.
+  const dist = import.meta.dirname.replace(/src[\\/]hcl$/, "dist");
+  return new HclParser(new Parser().setLanguage(await Language.load(join(dist, "tree-sitter-hcl.wasm"))));
+});

@@ -1,0 +1,68 @@
+import type { Place } from "../hcl/node.js";
+import {
+  either,
+  isNull,
+  type Mapping,
+  type Member,
+  mapping,
+  member,
+  NULL,
+  OPEN,
+  stepInto,
+  textOf,
+  unknownFrom,
+  type Value,
+} from "../hcl/value.js";
+import type { Path } from "../plan/json.js";
+
+/** What one side of the configuration says of a key. */
+export interface DeclaredKey {
+  /** `maybe`: it is written down, under a condition. `open`: it is not, but the map has keys that cannot be seen. */
+  presence: "declared" | "maybe" | "absent" | "open";
+  value: Value;
+  place: Place | null;
+}
+
+/**
+ * The map at a path of a block's body. Without `trustsIndexes`, any element of a list may be the one that is meant,
+ * as in a set or after an insertion.
+ */
+export function mapAt(body: Value, path: Path, trustsIndexes = true): Mapping | null {
+  const found = path.reduce((value: Value, step) => {
+    if (isNull(value)) return value;
+    if (value.kind === "map") {
+      // A plan writes a list of one where the configuration has an object, and the reverse.
+      if (typeof step === "number") return value;
+      return value.members.has(step) || value.rest ? stepInto(value, step) : NULL;
+    }
+    if (value.kind !== "list") return unknownFrom(value);
+    if (typeof step === "string")
+      return value.items.length === 1 ? (mapAt(value.items[0] ?? OPEN, [step]) ?? NULL) : OPEN;
+    return trustsIndexes ? (value.items[step] ?? NULL) : value.items.reduce(either, value.items[0] ?? NULL);
+  }, body);
+  if (found.kind === "list") return fromBlocks(found.items);
+  return found.kind === "map" ? found : isNull(found) ? null : mapping([], unknownFrom(found));
+}
+
+function fromBlocks(blocks: readonly Value[]): Mapping {
+  const result = mapping([]);
+  for (const block of blocks) {
+    const name: Member | undefined =
+      block.kind === "map" ? (block.members.get("key") ?? block.members.get("label")) : undefined;
+    const key = textOf(name?.value());
+    if (key === undefined) result.rest = OPEN;
+    else
+      result.members.set(
+        key,
+        member(() => stepInto(block, "value"), name?.place),
+      );
+  }
+  return result;
+}
+
+export function keyIn(map: Mapping | null, key: string): DeclaredKey {
+  const found = map?.members.get(key);
+  if (!found) return { presence: map?.rest ? "open" : "absent", value: map?.rest ?? NULL, place: null };
+  const value = found.value();
+  return { presence: isNull(value) ? "absent" : found.certain ? "declared" : "maybe", value, place: found.place };
+}

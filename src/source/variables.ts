@@ -1,0 +1,110 @@
+import { basename, dirname, join } from "node:path";
+import { lazy } from "../collections.js";
+import { decodeDocument } from "../hcl/documents.js";
+import { evaluate, type Scope } from "../hcl/evaluate.js";
+import { expressionOf } from "../hcl/syntax.js";
+import { either, fromPlain, OPEN, scalar, toPlain, type Value } from "../hcl/value.js";
+import { isContainer, member } from "../plan/json.js";
+import { holdsModule, type Sources } from "./sources.js";
+import { mergeDeeply } from "./terragrunt.js";
+
+/** A `variable` block. */
+export interface Variable {
+  name: string;
+  nullable: boolean;
+  fallback: Value | undefined;
+  convert(value: Value): Value;
+}
+
+/** Decides a variable's value. For a root variable the plan has it, but not where it came from, nor what it was before. */
+export type VariableReader = (variable: Variable) => Value;
+
+export const NO_NAMES: Scope = { lookUp: () => OPEN, call: () => undefined };
+
+const VARIABLE_FILE = /\.tfvars(?:\.json)?$/;
+const LOADED_UNASKED = /^terraform\.tfvars|\.auto\.tfvars/;
+const MOST_FOLDER_DEPTH = 2;
+
+/** The files that may set a stack's variables: Terragrunt's inputs, and `.tfvars` files in, below and just above it. */
+export class VariableFiles {
+  constructor(private readonly sources: Sources) {}
+
+  /** What each file that sets the variable sets it to, from the weakest to the strongest. */
+  settingsOf({ name, convert }: Variable): Map<string, Value> {
+    const settings = this.files().flatMap(([path, read]): [string, Value][] => {
+      const value = read(name);
+      return value ? [[path, convert(value)]] : [];
+    });
+    return new Map(settings);
+  }
+
+  /** Those that give the value that the plan was made with. */
+  matching(variable: Variable): Map<string, Value> {
+    const planned = this.planned(variable);
+    return new Map([...this.settingsOf(variable)].filter(([, value]) => planned && isSame(value, planned)));
+  }
+
+  planned({ name, convert }: Variable): Value | undefined {
+    const value = this.sources.plan.configuration.variable(name);
+    return value === undefined ? undefined : convert(fromPlain(value));
+  }
+
+  private readonly files = lazy((): [string, (name: string) => Value | undefined][] => {
+    const { tree, unit, workspace } = this.sources;
+    const { root, repository } = workspace;
+    const below = tree.pathsBelow(root, MOST_FOLDER_DEPTH, (names) => !holdsModule(names));
+    const above = root === repository ? [] : tree.files.list(dirname(root)).map((name) => `../${name}`);
+    const rank = (path: string): number => Number(path === basename(path) && LOADED_UNASKED.test(path));
+    const paths = [...above, ...below].filter((path) => VARIABLE_FILE.test(path)).sort((a, b) => rank(a) - rank(b));
+    const readers = paths.map((path): [string, (name: string) => Value | undefined] => {
+      const file = tree.open(join(root, path));
+      const json = lazy(() => (file ? decodeDocument(scalar(file.text, file.placeAt(0))) : OPEN));
+      return [
+        path,
+        (name) => {
+          if (!file || file.isJson) return memberOf(json(), name);
+          const attribute = file.attribute(name);
+          return attribute ? evaluate(expressionOf(attribute), NO_NAMES) : file.outline().hasError ? OPEN : undefined;
+        },
+      ];
+    });
+    return unit ? [["inputs", (name) => memberOf(unit.inputs(), name)], ...readers] : readers;
+  });
+}
+
+function memberOf(values: Value, name: string): Value | undefined {
+  if (values.kind !== "map") return OPEN;
+  const found = values.members.get(name);
+  return found ? (found.certain ? found.value() : either(found.value(), OPEN)) : (values.rest ?? undefined);
+}
+
+/** Unknown parts, such as a dependency's outputs among the inputs, match anything. */
+function isSame(value: Value, planned: Value): boolean {
+  const alike = (a: unknown, b: unknown): boolean => {
+    if (!isContainer(a) || !isContainer(b)) return a === undefined || String(a) === String(b);
+    const keys = Object.keys(a);
+    return keys.length === Object.keys(b).length && keys.every((key) => alike(member(a, key), member(b, key)));
+  };
+  return value.kind !== "unknown" && alike(toPlain(value), toPlain(planned));
+}
+
+/** The value that the plan was made with, from the file or the default that has it if there is one. */
+export function asPlanned(files: VariableFiles): VariableReader {
+  return (variable) => {
+    const { fallback } = variable;
+    const planned = files.planned(variable);
+    const written = [...(planned ? files.matching(variable) : files.settingsOf(variable)).values()].at(-1);
+    if (written) return written;
+    return fallback && (!planned || isSame(fallback, planned)) ? fallback : (planned ?? OPEN);
+  };
+}
+
+/** Everything that any file gives it today, beside the planned value: for any workspace, and since the plan too. */
+export function asAnywhere(files: VariableFiles): VariableReader {
+  return (variable) => {
+    const settings = [...files.settingsOf(variable).values()];
+    const all = [files.planned(variable), ...(settings.length > 0 ? settings : [variable.fallback])];
+    const known = all.filter((value) => value !== undefined);
+    return known.length > 0 ? known.reduce(mergeDeeply) : OPEN;
+  };
+}

@@ -43,7 +43,7 @@ outputs:
     description: The path of the Markdown report.
     value: ${{ steps.check.outputs.markdown }}
   sarif:
-    description: The path of the SARIF report.
+    description: The path of the SARIF report for code scanning, which leaves out accepted findings.
     value: ${{ steps.check.outputs.sarif }}
 
 runs:
@@ -73,8 +73,8 @@ runs:
         CLUSTER: ${{ inputs.cluster }}
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/tfchurn.XXXXXX")
-        arguments=(--format github)
-        for format in text json markdown sarif; do arguments+=("--format=$format=$reports/report.$format"); done
+        arguments=(--format github "--format=code-scanning=$reports/report.sarif")
+        for format in text json markdown; do arguments+=("--format=$format=$reports/report.$format"); done
         if [ -n "$DIR" ]; then arguments+=("--dir=$DIR"); fi
         if [ -n "$CONFIG" ]; then arguments+=("--config=$CONFIG"); fi
         if [ -n "$BASELINE" ]; then arguments+=("--baseline=$BASELINE"); fi

@@ -24,21 +24,25 @@ export function editAligned(file: SourceFile, edits: readonly TextEdit[]): Sourc
   const wasUntidy = touching(COLUMNS.flatMap((column) => misalignedRuns(file, column, edits)));
   const originals = inOrder(edits);
   let places: Span[] = placed.filter((place, index) => !wasUntidy(originals[index] ?? place));
-  let edited = file.withText(text);
+  let result = file.edited(text, spanOf(originals));
   for (const column of COLUMNS) {
-    const runs = misalignedRuns(edited, column, places).filter(touching(places));
+    const runs = misalignedRuns(result, column, places).filter(touching(places));
     const corrections = runs.flatMap((run) => run.corrections);
     if (corrections.length === 0) continue;
-    const corrected = applyEdits(edited.text, corrections);
+    const corrected = applyEdits(result.text, corrections);
     const ends = corrections.map(({ end }) => end);
     const moved = (offset: number): number => {
       const last = countBelow(ends, offset + 1) - 1;
       return offset + (corrected.placed[last]?.end ?? 0) - (ends[last] ?? 0);
     };
     places = [...places.map(({ start, end }) => ({ start: moved(start), end: moved(end) })), ...corrected.placed];
-    edited = edited.withText(corrected.text);
+    result = result.edited(corrected.text, spanOf(corrections));
   }
-  return edited;
+  return result;
+}
+
+function spanOf(ordered: readonly Span[]): Span {
+  return { start: ordered[0]?.start ?? 0, end: ordered.at(-1)?.end ?? 0 };
 }
 
 /** Tells whether a span overlaps or meets any of these. */

@@ -10,11 +10,16 @@ export interface Item extends Span {
   header: string;
 }
 
+export interface Outline {
+  items: Item[];
+  hasError: boolean;
+}
+
 export class HclParser {
   constructor(private readonly parser: Parser) {}
 
   /** What a file holds, without the cost of copying its whole tree. */
-  outline(text: string): { items: Item[]; hasError: boolean } {
+  outline(text: string): Outline {
     return this.read(text, (root) => {
       const items = root.children.flatMap((child) => (/^(?:body|ERROR)$/.test(child.type) ? child.children : []));
       return { items: items.flatMap(toItem), hasError: root.hasError };
@@ -62,8 +67,11 @@ function copyTree(cursor: TreeCursor, source: Text, offset: number): Node {
 
 /** Loading the parser takes longer than a whole check, so only a run that needs the sources does it. */
 export const loadParser = lazy(async (): Promise<HclParser> => {
+  const { setFlagsFromString } = await import("node:v8");
   // The optimising compiler would spend longer on the parser than parsing takes, and hold up the exit.
-  (await import("node:v8")).setFlagsFromString("--liftoff-only");
+  setFlagsFromString("--liftoff-only");
+  // Trees are garbage once their stack is done. V8 would grow its heap to hold it, instead of collecting it.
+  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1");
   const { Language, Parser } = await import("web-tree-sitter");
   await Parser.init();
   // The grammar is copied to dist/, which is two folders up from this source and beside the bundle.

@@ -1,11 +1,12 @@
 import type { Node as JsonNode } from "jsonc-parser";
 import { groupBy, lazy, memoize } from "../collections.js";
 import type { Path } from "../plan/json.js";
+import type { Span } from "../plan/scan.js";
 import { lineFinder } from "../text/words.js";
 import { jsonResources, offsetOfKey } from "./json-site.js";
 import { nodeOfKey } from "./map-site.js";
 import type { Node, Place } from "./node.js";
-import type { HclParser, Item } from "./parser.js";
+import type { HclParser, Item, Outline } from "./parser.js";
 
 /** One configuration file, each block of which is parsed when first asked for. Headers are as in `Item`. */
 export class SourceFile {
@@ -14,10 +15,11 @@ export class SourceFile {
     /** Past every link. Stacks that share a file share this. */
     readonly realPath: string,
     readonly text: string,
-    readonly parser: HclParser,
+    private readonly parser: HclParser,
+    private readonly readOutline = (): Outline => parser.outline(text),
   ) {}
 
-  readonly outline = lazy(() => (this.isJson ? { items: [], hasError: false } : this.parser.outline(this.text)));
+  readonly outline = lazy((): Outline => (this.isJson ? { items: [], hasError: false } : this.readOutline()));
   readonly nodeOf = memoize((item: Item): Node | null => this.parser.item(this, item));
   private readonly byHeader = lazy(() => groupBy(this.outline().items, ({ header }) => header));
   private readonly lineAt = lazy(() => lineFinder(this.text));
@@ -27,8 +29,19 @@ export class SourceFile {
     return this.path.endsWith(".json");
   }
 
-  withText(text: string): SourceFile {
-    return new SourceFile(this.path, this.realPath, text, this.parser);
+  /** The file after edits that all lie within `changed`. The blocks before and after that are not parsed again. */
+  edited(text: string, changed: Span): SourceFile {
+    return new SourceFile(this.path, this.realPath, text, this.parser, () => {
+      const { items, hasError } = this.outline();
+      const before = items.filter(({ end }) => end < changed.start);
+      const after = moved(
+        items.filter(({ start }) => start > changed.end),
+        text.length - this.text.length,
+      );
+      const from = before.at(-1)?.end ?? 0;
+      const middle = this.parser.outline(text.slice(from, after[0]?.start));
+      return { items: [...before, ...moved(middle.items, from), ...after], hasError: hasError || middle.hasError };
+    });
   }
 
   blocks(header: string): Node[] {
@@ -60,4 +73,8 @@ export class SourceFile {
     const [block] = this.blocks(header);
     return block ? nodeOfKey(block, path, key).place : this.placeAt(this.byHeader().get(header)?.[0]?.start ?? 0);
   }
+}
+
+function moved(items: readonly Item[], distance: number): Item[] {
+  return items.map(({ header, start, end }) => ({ header, start: start + distance, end: end + distance }));
 }

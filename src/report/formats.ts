@@ -4,11 +4,11 @@ import { githubReport } from "./github.js";
 import { gitlabReport } from "./gitlab.js";
 import { junitReport } from "./junit.js";
 import { markdownReport } from "./markdown.js";
-import { sarifReport } from "./sarif.js";
+import { codeScanningReport, sarifReport } from "./sarif.js";
 import { textReport } from "./text.js";
 import type { View } from "./view.js";
 
-export type FormatName = "text" | "json" | "markdown" | "github" | "sarif" | "gitlab" | "junit";
+export type FormatName = "text" | "json" | "markdown" | "github" | "sarif" | "code-scanning" | "gitlab" | "junit";
 
 export const FORMATS: Record<FormatName, (report: Report, view: View) => string> = {
   text: textReport,
@@ -16,6 +16,7 @@ export const FORMATS: Record<FormatName, (report: Report, view: View) => string>
   markdown: markdownReport,
   github: githubReport,
   sarif: sarifReport,
+  "code-scanning": codeScanningReport,
   gitlab: gitlabReport,
   junit: junitReport,
 };

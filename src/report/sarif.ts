@@ -12,6 +12,18 @@ const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schem
 const SPURIOUS_RULES = RULE_IDS.filter((id) => RULE_TEXTS[id].classification !== "intentional");
 
 export function sarifReport(report: Report): string {
+  return sarifOf(report, occurrencesOf(report));
+}
+
+/** GitHub's code scanning ignores `suppressions`, and would open an alert for each accepted finding. */
+export function codeScanningReport(report: Report): string {
+  return sarifOf(
+    report,
+    occurrencesOf(report).filter(({ finding }) => !finding.suppressed),
+  );
+}
+
+function sarifOf(report: Report, occurrences: readonly Occurrence[]): string {
   const errors = report.plans.flatMap((plan) =>
     plan.error ? { level: "error", message: messageOf([words.sentence(`${plan.source}: ${plan.error.message}`)]) } : [],
   );
@@ -19,7 +31,7 @@ export function sarifReport(report: Report): string {
   const run = {
     tool: { driver: { name: "tfchurn", semanticVersion: VERSION, rules: SPURIOUS_RULES.map(ruleOf) } },
     invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications: [...errors, ...warnings] }],
-    results: occurrencesOf(report).map(resultOf),
+    results: occurrences.map(resultOf),
   };
   return printableJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] });
 }

@@ -7,10 +7,10 @@ import { parseTemplateFile } from "../hcl/template.js";
 import { list, OPEN, scalar, stepInto, textOf, type Value } from "../hcl/value.js";
 import { type SourceFiles, TOOL_CACHES } from "./files.js";
 
-const MOST_KEPT_FILES = 128;
+const MOST_KEPT_FILES = 32;
 const MOST_FILESET_DEPTH = 6;
 
-// Stacks share modules, and a base shares most files with the working tree.
+// Stacks share modules, and a base shares most files with the working tree. The last used comes last.
 const recent = new Map<string, SourceFile>();
 
 /** The source tree on one side, the working tree or a commit, with the means to read it as HCL. */
@@ -24,10 +24,10 @@ export class Tree {
     const text = this.files.read(path);
     if (text === null) return null;
     const known = recent.get(path);
-    if (known?.text === text) return known;
-    if (recent.size >= MOST_KEPT_FILES) recent.clear();
-    const file = new SourceFile(path, this.files.realPath(path), text, this.parser);
+    const file = known?.text === text ? known : new SourceFile(path, this.files.realPath(path), text, this.parser);
+    recent.delete(path);
     recent.set(path, file);
+    if (recent.size > MOST_KEPT_FILES) recent.delete(recent.keys().next().value ?? "");
     return file;
   }
 

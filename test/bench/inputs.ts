@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { churningNamespace, churningService, planOf, update } from "../support/plans.js";
 
 const RECORDED = "fixtures/recorded";
 const recorded = (name: string) => JSON.parse(readFileSync(join(RECORDED, name, "plan.json"), "utf8"));
@@ -24,6 +25,41 @@ export function largePlan(resources: number, churnEvery: number): string {
   return JSON.stringify(plan);
 }
 
+const times = <T>(amount: number, make: (index: number) => T) =>
+  Array.from({ length: amount }, (_, index) => make(index));
+
+/** As many findings as ignores, each of which has globs and covers one finding. */
+function ignoredFindings(amount: number) {
+  const ignore = times(amount - 1, (index) => ({ address: `*.web_${index}`, key: "*/neg-*", reason: "Known" }));
+  return {
+    plan: planOf(times(amount, (index) => churningService(`kubernetes_service_v1.web_${index}`))),
+    config: { ignore },
+  };
+}
+
+/** Resources that all wait for one module output, which refers to as many churning resources. */
+export function outputDependents(amount: number) {
+  const references = times(amount, (index) => `rancher2_namespace.n${index}`);
+  const module = { outputs: { all: { expression: { references } } } };
+  const resources = times(amount, (index) => ({
+    address: `terraform_data.d${index}`,
+    expressions: { input: { references: ["module.m.all", "module.m"] } },
+  }));
+  const waiting = { change: { after_unknown: { input: true } } };
+  const changes = [
+    ...references.map((address) => churningNamespace(`module.m.${address}`)),
+    ...resources.map(({ address }) => update(address, { input: "x" }, {}, waiting)),
+  ];
+  return planOf(changes, { configuration: { root_module: { resources, module_calls: { m: { module } } } } });
+}
+
+/** Configuration around one churning service, `blocks` other resources long. */
+export function sourceWith(blocks: number, name: string) {
+  const block = (label: string) =>
+    `resource "kubernetes_service_v1" "${label}" {\n  metadata {\n    name        = "${name}"\n    annotations = { owner = "web" }\n  }\n  spec {\n    port {\n      port = 80\n    }\n  }\n}\n\n`;
+  return times(blocks, (index) => block(`other_${index}`)).join("") + block("web");
+}
+
 /** Writes every input under `folder`, and gives their paths. */
 export function writeInputs(folder: string) {
   const write = (name: string, text: string) => {
@@ -37,6 +73,21 @@ export function writeInputs(folder: string) {
   for (let index = 0; index < 200; index++) {
     write(`many/unit-${index}/tfplan.json`, JSON.stringify(recorded(names[index % names.length])));
   }
+  const service = JSON.stringify(planOf([churningService()]));
+  for (const amount of [100, 1000]) {
+    for (let index = 0; index < amount; index++) {
+      write(`stacks-${amount}/unit-${index}/main.tf`, sourceWith(20, `unit-${index}`));
+      write(`stacks-${amount}/unit-${index}/tfplan.json`, service);
+    }
+  }
+  for (const amount of [300, 3000]) {
+    const { plan, config } = ignoredFindings(amount);
+    write(`ignored-${amount}.json`, JSON.stringify(plan));
+    write(`ignores-${amount}.json`, JSON.stringify(config));
+  }
+  for (const amount of [200, 2000]) write(`dependents-${amount}.json`, JSON.stringify(outputDependents(amount)));
+  write("long-source/main.tf", sourceWith(2500, "web"));
+  write("long-source/plan.json", service);
   return {
     small: write("one/tfplan.json", JSON.stringify(recorded(small))),
     withSources: "with-sources/plan.json",

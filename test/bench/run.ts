@@ -16,7 +16,7 @@ function run(parameters: string[]) {
   const { status, output } = spawnSync(process.execPath, parameters, {
     cwd: folder,
     env,
-    stdio: ["ignore", "pipe", "inherit", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
     maxBuffer: 2 ** 30,
   });
   if (status !== (parameters.includes(CLI) ? 1 : 0)) throw new Error(`Exit ${status} from ${parameters.join(" ")}`);
@@ -61,6 +61,15 @@ try {
   compare("5,000 resources against 500", "time", 10, 5, [CLI, inputs.large], [CLI, inputs.largeTenth]);
   compare("5,000 findings against 500", "time", 10, 5, [CLI, inputs.allChurn], [CLI, inputs.allChurnTenth]);
   compare("200 recorded plans against 1", "time", 4, 31, [CLI, "many"], [CLI, "one"]);
+  const ignoring = (amount: number) => [CLI, `ignored-${amount}.json`, "--config", `ignores-${amount}.json`];
+  compare("3,000 glob ignores and findings against 300", "time", 10, 5, ignoring(3000), ignoring(300));
+  const dependents = [2000, 200].map((amount) => [CLI, `dependents-${amount}.json`]);
+  compare("2,000 dependents of one output against 200", "time", 10, 5, ...dependents);
+  compare("1,000 stacks with sources against 100", "memory", 1.5, 3, [CLI, "stacks-1000"], [CLI, "stacks-100"]);
+  for (const kind of ["time", "memory"] as const) {
+    const [fix, check] = [["fix"], []].map((command) => [CLI, ...command, "long-source/plan.json"]);
+    compare("One fix in a 0.45 MB file against its check", kind, 1.5, 5, fix, check);
+  }
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -52,10 +52,10 @@ test("the action builds itself, annotates, sums up and sets its outputs", async 
   expect(failed.summary).toBe(readFileSync(failed.outputs.markdown, "utf8"));
   expect(Object.keys(failed.outputs).sort()).toEqual(Object.keys(action.outputs).sort());
 
-  expect(await runAction(stack, { ...inputs, "fail-on": "none" })).toMatchObject({
-    code: 0,
-    outputs: { passed: "true" },
-  });
+  const accepted = await runAction(stack, { ...inputs, "fail-on": "none" });
+  expect(accepted).toMatchObject({ code: 0, outputs: { passed: "true" } });
+  const alertsOf = ({ outputs }) => JSON.parse(readFileSync(outputs.sarif, "utf8")).runs[0].results.length;
+  expect([failed, accepted].map(alertsOf)).toEqual([1, 0]);
   expect(await runAction(stack, { ...inputs, dir: '"; touch ran; "' })).toMatchObject({
     code: 2,
     outputs: { passed: "false" },

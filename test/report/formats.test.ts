@@ -141,6 +141,12 @@ test("sarif has one run, and each result has a rule with help, a place and a fin
   expect(hostile.message.text).not.toMatch(/\]\(|[^{]\{0\}/);
 });
 
+test("code-scanning leaves out what is accepted, which GitHub would open an alert for", async () => {
+  const report = await mixedReport();
+  const [all, uploaded] = ["sarif", "code-scanning"].map((name) => JSON.parse(render(name, report)).runs[0].results);
+  expect(uploaded).toEqual(all.slice(0, 3));
+});
+
 test("gitlab has the required fields, and a fingerprint of its own for each issue", async () => {
   const issues = JSON.parse(render("gitlab", await mixedReport()));
   expect(issues.map(({ severity }) => severity)).toEqual(["blocker", "critical", "major", "minor"]);

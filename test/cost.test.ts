@@ -1,0 +1,35 @@
+// Cost is counted here, never timed. npm run bench measures time and memory.
+
+import { expect, test, vi } from "vitest";
+import { Tree as SyntaxTree } from "web-tree-sitter";
+import { HclParser, loadParser } from "../src/hcl/parser.js";
+import { check } from "../src/index.js";
+import { globIndex } from "../src/text/glob.js";
+import { outputDependents, sourceWith } from "./bench/inputs.js";
+import { fixText } from "./support/fixing.js";
+import { churningService, planOf } from "./support/plans.js";
+
+test("a fix frees every syntax tree, and copies only the block that it edits", async () => {
+  const parse = vi.spyOn((await loadParser()).parser, "parse");
+  const [free, copy] = [vi.spyOn(SyntaxTree.prototype, "delete"), vi.spyOn(HclParser.prototype, "item")];
+  expect((await fixText(sourceWith(200, "web"), planOf([churningService()]))).text).toContain("ignore_changes");
+  expect(free).toHaveBeenCalledTimes(parse.mock.calls.length);
+  expect(copy.mock.calls.length).toBeLessThan(5);
+});
+
+test("a finding is tried against only the ignores that may match it", () => {
+  const ignores = Array.from({ length: 3000 }, (_, index) => [`*.web_${index}_*`, "*/neg-*"]);
+  expect(globIndex(ignores, (globs) => globs)("a.web_17_x cloud.google.com/neg-status")).toEqual([ignores[17]]);
+});
+
+test("a module output is followed once for all its dependents", async () => {
+  const lookUp = vi.spyOn(Map.prototype, "get");
+  const lookUpsFor = async (amount: number) => {
+    lookUp.mockClear();
+    expect((await check(outputDependents(amount))).summary.causedByChurn).toBe(2 * amount);
+    return lookUp.mock.calls.length;
+  };
+  const [few, many] = [await lookUpsFor(20), await lookUpsFor(200)];
+  lookUp.mockRestore();
+  expect(many / few).toBeLessThan(11);
+});

@@ -1,16 +1,16 @@
 import { toSettings } from "./config/settings.js";
-import { blaming, TfchurnError } from "./errors.js";
 import { liveSourceFrom } from "./evidence/live.js";
 import { EMPTY_BASELINE } from "./gate/baseline.js";
 import { gate } from "./gate/gate.js";
-import { judgePlan } from "./judge.js";
-import { checkDepth, MAX_BYTES, tooLarge } from "./limits.js";
+import { judgePlan } from "./judge/judge.js";
+import { blaming, TfchurnError } from "./model/errors.js";
+import { checkDepth, MAX_BYTES, tooLarge } from "./model/limits.js";
+import type { Config, Report } from "./model/report.js";
 import { readOnePlan } from "./plan/documents.js";
 import { decode } from "./text/decode.js";
-import type { Config, Report } from "./types.js";
 
-export { type ErrorCode, TfchurnError } from "./errors.js";
-export type * from "./types.js";
+export { type ErrorCode, TfchurnError } from "./model/errors.js";
+export type * from "./model/report.js";
 
 /** A parsed value, its text, or the bytes of its file. */
 export type Input = object | string | Uint8Array;

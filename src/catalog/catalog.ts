@@ -1,4 +1,4 @@
-import { memoize } from "../collections.js";
+import { memoize } from "../model/collections.js";
 import { glob, globSet } from "../text/glob.js";
 import { ANY_OBJECT, type CatalogEntry, type MapKind, POD_TEMPLATE } from "./entry.js";
 import { delivery } from "./vendors/delivery.js";

@@ -1,10 +1,10 @@
-import { compareText } from "../collections.js";
-import { TfchurnError } from "../errors.js";
-import { renderPath } from "../plan/json.js";
+import { compareText } from "../model/collections.js";
+import { TfchurnError } from "../model/errors.js";
+import { renderPath } from "../model/json.js";
+import type { Notice } from "../model/report.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 import { providerOf } from "../providers/providers.js";
-import type { Notice } from "../types.js";
 import { type KeyChange, operationOf, type ProviderChange } from "./key-change.js";
 
 /** Every changed key in the plan, by address, path and key. */

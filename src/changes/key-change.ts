@@ -1,8 +1,8 @@
 import { POD_TEMPLATE } from "../catalog/entry.js";
-import type { Path } from "../plan/json.js";
+import { type Entry, UNKNOWN } from "../families/plain/key-maps.js";
+import type { Path } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 import type { KubernetesObject, Provider } from "../providers/provider.js";
-import { type Entry, UNKNOWN } from "./label-map.js";
 
 /** A changed key as its provider reads it, with mirrors counted once. */
 export interface ProviderChange extends Entry {

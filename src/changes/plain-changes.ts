@@ -1,8 +1,15 @@
-import type { Diff } from "../plan/diff.js";
-import { at } from "../plan/json.js";
+import {
+  type Entry,
+  entriesOf,
+  findMaps,
+  isBlockList,
+  keysUnknown,
+  type LabelMap,
+} from "../families/plain/key-maps.js";
+import type { Diff } from "../model/diff.js";
+import { at } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 import type { ProviderChange } from "./key-change.js";
-import { type Entry, entriesOf, findMaps, isBlockList, keysUnknown, type LabelMap } from "./label-map.js";
 
 export function changesInPlace({ action }: Resource): boolean {
   return action === "update" || action === "replace";

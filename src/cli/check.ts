@@ -1,8 +1,8 @@
 import { Command } from "commander";
-import { TfchurnError } from "../errors.js";
 import { updatedBaseline } from "../gate/baseline.js";
 import { exitCodeOf, gate } from "../gate/gate.js";
 import { updateFile } from "../io/write.js";
+import { TfchurnError } from "../model/errors.js";
 import { printableJson } from "../text/escape.js";
 import { count } from "../text/words.js";
 import { loadBaseline } from "./load.js";

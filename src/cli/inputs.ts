@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { TfchurnError } from "../errors.js";
 import { kindOfPath, readText, STANDARD_INPUT } from "../io/files.js";
 import { jsonFilesIn } from "../io/find-plans.js";
 import { placeOfFile } from "../io/folders.js";
 import { showProgress } from "../io/progress.js";
 import { showSavedPlan } from "../io/terraform.js";
 import { type Origin, workspaceOf } from "../io/workspace.js";
+import { TfchurnError } from "../model/errors.js";
 import { holdsPartOfPlan, SHOW_COMMAND, savedPlanKind } from "../plan/diagnose.js";
 import { readPlans } from "../plan/documents.js";
 import type { Plan } from "../plan/plan.js";

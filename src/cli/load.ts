@@ -1,13 +1,13 @@
 import { join, relative } from "node:path";
 import { type Settings, toSettings } from "../config/settings.js";
-import { blaming, TfchurnError } from "../errors.js";
 import { liveSourceFrom } from "../evidence/live.js";
 import { type Baseline, EMPTY_BASELINE, toBaseline } from "../gate/baseline.js";
 import { isSameFile, kindOfPath, readText } from "../io/files.js";
 import { absolute } from "../io/folders.js";
 import { clusterSource } from "../io/kubectl.js";
 import { findUpward, workspaceOf } from "../io/workspace.js";
-import type { Evidence } from "../judge.js";
+import type { Evidence } from "../judge/judge.js";
+import { blaming, TfchurnError } from "../model/errors.js";
 import { readOnePlan } from "../plan/documents.js";
 import { parseJsonc } from "../text/jsonc.js";
 import { parseYaml } from "../text/yaml.js";

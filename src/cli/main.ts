@@ -1,9 +1,9 @@
 import { Command, CommanderError } from "commander";
-import { TfchurnError } from "../errors.js";
 import { EXIT } from "../gate/gate.js";
 import { exitIfAllWritten, STDERR, STDOUT, writeTo } from "../io/stdio.js";
+import { TfchurnError } from "../model/errors.js";
+import { VERSION } from "../report/version.js";
 import { printable } from "../text/escape.js";
-import { VERSION } from "../version.js";
 import { checkCommand } from "./check.js";
 import { explainCommand } from "./explain.js";
 import { fixCommand } from "./fix.js";

@@ -1,14 +1,14 @@
 import { InvalidArgumentError } from "commander";
-import { TfchurnError } from "../errors.js";
 import { isSameFile, kindOfPath, readText } from "../io/files.js";
 import { placeOfFile } from "../io/folders.js";
 import { STDOUT, writeTo } from "../io/stdio.js";
 import { writeReport } from "../io/write.js";
+import { TfchurnError } from "../model/errors.js";
+import type { Report } from "../model/report.js";
 import { looksLikePlanOrState } from "../plan/diagnose.js";
 import { FORMATS, type FormatName, isFormatName } from "../report/formats.js";
 import { NO_PAINT } from "../report/view.js";
 import { isTerraformFile } from "../source/files.js";
-import type { Report } from "../types.js";
 import { stdoutPaint } from "./terminal.js";
 
 export interface Output {

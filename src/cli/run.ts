@@ -1,13 +1,13 @@
-import { TfchurnError } from "../errors.js";
 import type { Baseline } from "../gate/baseline.js";
 import type { Policy } from "../gate/gate.js";
 import { kindOfPath, STANDARD_INPUT, sourceFiles } from "../io/files.js";
 import { showProgress } from "../io/progress.js";
-import { type JudgedPlan, judgePlan } from "../judge.js";
+import { type JudgedPlan, judgePlan } from "../judge/judge.js";
+import { locateFindings } from "../judge/locate.js";
+import { TfchurnError } from "../model/errors.js";
+import type { PlanReport } from "../model/report.js";
 import type { Plan } from "../plan/plan.js";
 import type { Workspace } from "../source/files.js";
-import { locateFindings } from "../source/locate.js";
-import type { PlanReport } from "../types.js";
 import { type PlanInput, planInputs } from "./inputs.js";
 import { loadEvidence, loadSettings } from "./load.js";
 import { inputPathsOf, type JudgeOptions } from "./options.js";

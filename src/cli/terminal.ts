@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { attempt } from "../io/faults.js";
 import { STANDARD_INPUT } from "../io/files.js";
 import { isTerminal, STDERR, STDIN, STDOUT, writeTo } from "../io/stdio.js";
+import type { Report } from "../model/report.js";
 import { NO_PAINT, type Paint } from "../report/view.js";
 import { printable } from "../text/escape.js";
-import type { Report } from "../types.js";
 
 /** Colour follows the terminal, unless NO_COLOR or FORCE_COLOR says otherwise. */
 export async function stdoutPaint(): Promise<Paint> {

@@ -1,9 +1,9 @@
 import { Catalog } from "../catalog/catalog.js";
-import { TfchurnError } from "../errors.js";
+import { TfchurnError } from "../model/errors.js";
+import type { Config, Ignore, SpuriousClass } from "../model/report.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateConfig } from "../schema/validators.js";
 import { globSet, type Matcher } from "../text/glob.js";
-import type { Config, Ignore, SpuriousClass } from "../types.js";
 
 export const SPURIOUS_CLASSES: readonly SpuriousClass[] = ["server-applied", "import-drift", "vanished-key"];
 

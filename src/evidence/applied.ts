@@ -1,7 +1,7 @@
 import { keyChangesOf } from "../changes/changes.js";
 import { identityOf, isKnown, type KeyChange } from "../changes/key-change.js";
-import { TfchurnError } from "../errors.js";
-import { member } from "../plan/json.js";
+import { TfchurnError } from "../model/errors.js";
+import { member } from "../model/json.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 

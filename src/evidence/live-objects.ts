@@ -1,6 +1,6 @@
-import { append } from "../collections.js";
-import { TfchurnError } from "../errors.js";
-import { isRecord, type JsonObject, listAt, member, textAt } from "../plan/json.js";
+import { append } from "../model/collections.js";
+import { TfchurnError } from "../model/errors.js";
+import { isRecord, type JsonObject, listAt, member, textAt } from "../model/json.js";
 import { outline } from "../plan/scan.js";
 import { type KubernetesObject, objectKey } from "../providers/provider.js";
 import { parseYaml } from "../text/yaml.js";

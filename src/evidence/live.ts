@@ -1,9 +1,9 @@
 import type { KeyChange } from "../changes/key-change.js";
-import { groupBy, unique } from "../collections.js";
-import { listAt, textAt } from "../plan/json.js";
+import { groupBy, unique } from "../model/collections.js";
+import { listAt, textAt } from "../model/json.js";
+import type { Notice } from "../model/report.js";
 import type { KubernetesObject } from "../providers/provider.js";
 import { count, listOf } from "../text/words.js";
-import type { Notice } from "../types.js";
 import { type LiveObjects, parseLiveObjects } from "./live-objects.js";
 import { type Ownership, ownersOf } from "./managed-fields.js";
 

@@ -1,5 +1,5 @@
-import { unique } from "../collections.js";
-import { at, isRecord, listAt, member, type Path, textAt } from "../plan/json.js";
+import { unique } from "../model/collections.js";
+import { at, isRecord, listAt, member, type Path, textAt } from "../model/json.js";
 
 export interface Ownership {
   managers: string[];

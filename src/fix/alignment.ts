@@ -1,5 +1,5 @@
-import { countBelow, lazy } from "../collections.js";
 import type { SourceFile } from "../hcl/source-file.js";
+import { countBelow, lazy } from "../model/collections.js";
 import type { Span } from "../plan/scan.js";
 import { type Line, linesOf } from "./lines.js";
 import { applyEdits, inOrder, type TextEdit } from "./text-edit.js";

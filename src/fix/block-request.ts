@@ -1,8 +1,8 @@
 import type { Node } from "../hcl/node.js";
-import { parseAddress } from "../plan/address.js";
+import { parseAddress } from "../model/address.js";
+import type { FixKind } from "../model/report.js";
 import type { Resource } from "../plan/resource.js";
 import type { Declaration } from "../source/sources.js";
-import type { FixKind } from "../types.js";
 import { blockId } from "./instances.js";
 import type { Failure, Request, Stack } from "./request.js";
 import type { Editing } from "./text-edit.js";

@@ -1,7 +1,7 @@
-import { findMapSite } from "../hcl/map-site.js";
 import type { Node } from "../hcl/node.js";
 import { childrenOf, entriesOf, type ObjectEntry, unwrap } from "../hcl/syntax.js";
-import type { Path } from "../plan/json.js";
+import { findWrittenMap } from "../hcl/written-map.js";
+import type { Path } from "../model/json.js";
 import { type Editing, insertAt, type TextEdit } from "./text-edit.js";
 
 export interface NullKeys {
@@ -14,7 +14,7 @@ export interface NullKeys {
 
 /** Drops literal nulls from a map, or wraps its expression in a null filter. */
 export function dropNulls(text: string, block: Node, { path, keys, mapMayBeNull }: NullKeys): Editing {
-  const site = findMapSite(block, path);
+  const site = findWrittenMap(block, path);
   if (!site?.decisive) return { refused: "The map is not written out in the resource's block." };
   const map = unwrap(site.expression);
   if (filtersNulls(map)) return [];

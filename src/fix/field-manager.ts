@@ -1,6 +1,6 @@
 import type { Node } from "../hcl/node.js";
 import { attributeOf, expressionOf, stringOf } from "../hcl/syntax.js";
-import { parseAddress } from "../plan/address.js";
+import { parseAddress } from "../model/address.js";
 import { providerOf } from "../providers/providers.js";
 import { fieldManagerName } from "../rules/cures.js";
 import { managerSharers } from "../rules/shared-field-manager.js";

@@ -1,5 +1,5 @@
-import { append, compareText, groupBy } from "../collections.js";
 import type { SourceFile } from "../hcl/source-file.js";
+import { append, compareText, groupBy } from "../model/collections.js";
 import { whyGenerated } from "../source/generated.js";
 import type { Sources } from "../source/sources.js";
 import { editAligned } from "./alignment.js";

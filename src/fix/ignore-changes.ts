@@ -1,5 +1,3 @@
-import { unique } from "../collections.js";
-import { findMapSite } from "../hcl/map-site.js";
 import type { Node } from "../hcl/node.js";
 import {
   attributeOf,
@@ -11,7 +9,9 @@ import {
   stringOf,
   unwrap,
 } from "../hcl/syntax.js";
-import type { Path } from "../plan/json.js";
+import { findWrittenMap } from "../hcl/written-map.js";
+import { unique } from "../model/collections.js";
+import type { Path } from "../model/json.js";
 import { hclString } from "../text/escape.js";
 import { appendToBlock, appendToList, indented, listAttribute } from "./append.js";
 import type { Editing } from "./text-edit.js";
@@ -51,7 +51,7 @@ export function ignoreKeys(text: string, block: Node, keys: readonly MapKey[]): 
 
 function isWrittenAsSet(block: Node, path: Path): boolean {
   return path.some((step, depth) => {
-    const site = typeof step === "number" ? findMapSite(block, path.slice(0, depth)) : null;
+    const site = typeof step === "number" ? findWrittenMap(block, path.slice(0, depth)) : null;
     return site !== null && /^(?:toset|set[a-z]+)$/.test(callOf(unwrap(site.expression))?.name ?? "");
   });
 }

@@ -1,10 +1,10 @@
 import { identityOf, type KeyChange } from "../changes/key-change.js";
-import { entryOf } from "../changes/label-map.js";
-import { append, cached, memoize } from "../collections.js";
+import { entryOf } from "../families/plain/key-maps.js";
 import type { Place } from "../hcl/node.js";
 import { OPEN, textOf } from "../hcl/value.js";
-import { withoutInstanceKeys } from "../plan/address.js";
-import { member, type Path } from "../plan/json.js";
+import { withoutInstanceKeys } from "../model/address.js";
+import { append, cached, memoize } from "../model/collections.js";
+import { member, type Path } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 import { isSpurious } from "../rules/rule.js";
 import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";

@@ -1,8 +1,8 @@
-import { unique } from "../collections.js";
 import type { Node } from "../hcl/node.js";
 import type { SourceFile } from "../hcl/source-file.js";
-import { parseAddress } from "../plan/address.js";
-import type { ProviderBlock } from "../plan/configuration.js";
+import { parseAddress } from "../model/address.js";
+import { unique } from "../model/collections.js";
+import type { ProviderBlock } from "../model/configuration.js";
 import { exactPattern, ignoreSettingFor } from "../providers/ignore-settings.js";
 import { aliasOf } from "../source/trace.js";
 import { hclString } from "../text/escape.js";

@@ -1,8 +1,8 @@
 import type { SourceFile } from "../hcl/source-file.js";
+import type { Finding, FixKind } from "../model/report.js";
 import type { Plan } from "../plan/plan.js";
 import type { Judgement } from "../rules/rule.js";
 import type { Sources } from "../source/sources.js";
-import type { Finding, FixKind } from "../types.js";
 import type { Editing } from "./text-edit.js";
 
 /** A judged plan with its sources. `findings[i]` reports `judgements[i]`. */

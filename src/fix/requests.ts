@@ -1,7 +1,7 @@
+import { pathIn } from "../judge/locate.js";
+import type { FixKind } from "../model/report.js";
 import { DEFAULT_COMPUTED_FIELDS } from "../providers/kubernetes-manifest.js";
-import { pathIn } from "../source/locate.js";
 import type { Declaration } from "../source/sources.js";
-import type { FixKind } from "../types.js";
 import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
 import { dropNulls } from "./drop-null.js";
 import { fieldManagerRequests } from "./field-manager.js";

@@ -1,6 +1,6 @@
-import { unique } from "../collections.js";
 import type { Node } from "../hcl/node.js";
 import { attributeOf, childrenOf, expressionOf, stringOf, unwrap } from "../hcl/syntax.js";
+import { unique } from "../model/collections.js";
 import { hclString } from "../text/escape.js";
 import { hclList } from "../text/hcl.js";
 import { appendToBlock, appendToList, listAttribute } from "./append.js";

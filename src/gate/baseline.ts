@@ -1,10 +1,10 @@
-import { compareText } from "../collections.js";
-import { TfchurnError } from "../errors.js";
+import { compareText } from "../model/collections.js";
+import { TfchurnError } from "../model/errors.js";
+import type { Notice, PlanReport } from "../model/report.js";
 import { isSpurious } from "../rules/rule.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateBaseline } from "../schema/validators.js";
 import { quoted } from "../text/escape.js";
-import type { Notice, PlanReport } from "../types.js";
 
 export interface BaselineEntry {
   stack: string;

@@ -1,5 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import type { Finding } from "../types.js";
+import type { Finding } from "../model/report.js";
 
 // Loading node:crypto takes a third of the start-up budget, which is what this many hashes cost without it.
 const MOST_WITHOUT_CRYPTO = 20;

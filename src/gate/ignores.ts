@@ -1,6 +1,6 @@
-import { withoutInstanceKeys } from "../plan/address.js";
+import { withoutInstanceKeys } from "../model/address.js";
+import type { Finding, Ignore, Notice } from "../model/report.js";
 import { glob, globIndex, globSet, type Matcher } from "../text/glob.js";
-import type { Finding, Ignore, Notice } from "../types.js";
 
 interface Entry {
   ignore: Ignore;

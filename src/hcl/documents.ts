@@ -1,5 +1,5 @@
-import { lazy } from "../collections.js";
-import { isRecord } from "../plan/json.js";
+import { lazy } from "../model/collections.js";
+import { isRecord } from "../model/json.js";
 import { keyLinesOf, parseYaml } from "../text/yaml.js";
 import {
   type Draft,

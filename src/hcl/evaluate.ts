@@ -1,4 +1,4 @@
-import { compareText } from "../collections.js";
+import { compareText } from "../model/collections.js";
 import { FUNCTIONS } from "./functions.js";
 import type { Node } from "./node.js";
 import { OPERATORS } from "./pure-functions.js";

@@ -1,4 +1,4 @@
-import { compareText, unique } from "../collections.js";
+import { compareText, unique } from "../model/collections.js";
 import { decodeDocument, decodeDocuments } from "./documents.js";
 import { type HclFunction, PURE_FUNCTIONS } from "./pure-functions.js";
 import {

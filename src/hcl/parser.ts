@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Parser, TreeCursor, Node as TreeNode } from "web-tree-sitter";
-import { lazy } from "../collections.js";
+import { lazy } from "../model/collections.js";
 import type { Span } from "../plan/scan.js";
 import { Node, type Text } from "./node.js";
 

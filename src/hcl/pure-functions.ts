@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { compareText, unique } from "../collections.js";
+import { compareText, unique } from "../model/collections.js";
 import { fromPlain, OPEN, toPlain, unknownFrom, unknownIn, type Value } from "./value.js";
 
 export type HclFunction = (parameters: readonly Value[]) => Value;

@@ -1,12 +1,12 @@
 import type { Node as JsonNode } from "jsonc-parser";
-import { groupBy, lazy, memoize } from "../collections.js";
-import type { Path } from "../plan/json.js";
+import { groupBy, lazy, memoize } from "../model/collections.js";
+import type { Path } from "../model/json.js";
 import type { Span } from "../plan/scan.js";
 import { lineFinder } from "../text/words.js";
 import { jsonResources, offsetOfKey } from "./json-site.js";
-import { nodeOfKey } from "./map-site.js";
 import type { Node, Place } from "./node.js";
 import type { HclParser, Item, Outline } from "./parser.js";
+import { nodeOfKey } from "./written-map.js";
 
 /** One configuration file, each block of which is parsed when first asked for. Headers are as in `Item`. */
 export class SourceFile {

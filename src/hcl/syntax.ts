@@ -1,5 +1,5 @@
-import { cached, groupBy } from "../collections.js";
-import type { Step } from "../plan/json.js";
+import { cached, groupBy } from "../model/collections.js";
+import type { Step } from "../model/json.js";
 import { hclString } from "../text/escape.js";
 import type { Node } from "./node.js";
 

@@ -1,4 +1,4 @@
-import { TfchurnError } from "../errors.js";
+import { TfchurnError } from "../model/errors.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",

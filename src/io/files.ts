@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { memoize } from "../collections.js";
 import type { Inspect } from "../fix/fix.js";
-import { MAX_BYTES, tooLarge } from "../limits.js";
+import { memoize } from "../model/collections.js";
+import { MAX_BYTES, tooLarge } from "../model/limits.js";
 import type { SourceFiles } from "../source/files.js";
 import { decode } from "../text/decode.js";
 import { attempt, unreadable } from "./faults.js";

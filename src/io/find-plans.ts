@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { compareText } from "../collections.js";
+import { compareText } from "../model/collections.js";
 import { TOOL_CACHES } from "../source/files.js";
 import { kindOfPath } from "./files.js";
 import { absolute, rememberFolder } from "./folders.js";

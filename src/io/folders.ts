@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { memoize } from "../collections.js";
+import { memoize } from "../model/collections.js";
 
 interface Folder {
   /** Absolute, and past any link. */

@@ -1,6 +1,6 @@
-import { blaming, TfchurnError } from "../errors.js";
 import type { LiveSource } from "../evidence/live.js";
 import { LiveObjects, parseLiveObjects } from "../evidence/live-objects.js";
+import { blaming, TfchurnError } from "../model/errors.js";
 import { type KubernetesObject, objectKey } from "../providers/provider.js";
 import { count, shorten } from "../text/words.js";
 import { run } from "./process.js";

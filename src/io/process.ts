@@ -1,4 +1,4 @@
-import { MAX_BYTES } from "../limits.js";
+import { MAX_BYTES } from "../model/limits.js";
 
 export interface Run {
   /** `missing`: the program could not be started. */

@@ -1,6 +1,6 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
-import { memoize } from "../collections.js";
-import { MAX_BYTES, tooLarge } from "../limits.js";
+import { memoize } from "../model/collections.js";
+import { MAX_BYTES, tooLarge } from "../model/limits.js";
 import { unwritable } from "./faults.js";
 
 // process.stdout and node:tty load Node's whole stream and network stack, a quarter of the start-up budget.

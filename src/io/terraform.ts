@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import { TfchurnError } from "../errors.js";
-import { tooLarge } from "../limits.js";
+import { TfchurnError } from "../model/errors.js";
+import { tooLarge } from "../model/limits.js";
 import { shellWord } from "../text/escape.js";
 import { shorten } from "../text/words.js";
 import { sourceFiles } from "./files.js";

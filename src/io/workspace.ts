@@ -1,5 +1,5 @@
 import { dirname, join, relative, sep } from "node:path";
-import { memoize } from "../collections.js";
+import { memoize } from "../model/collections.js";
 import type { Workspace } from "../source/files.js";
 import { holdsModule } from "../source/sources.js";
 import { kindOfPath } from "./files.js";

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { TfchurnError } from "../errors.js";
+import { TfchurnError } from "../model/errors.js";
 import { attempt, unwritable } from "./faults.js";
 
 export interface Replacement {

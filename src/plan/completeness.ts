@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { at, isRecord, type JsonObject, listAt, member, textsAt } from "./json.js";
+import { at, isRecord, type JsonObject, listAt, member, textsAt } from "../model/json.js";
 import type { RawResourceChange, Resource } from "./resource.js";
 import { resourcesIn } from "./state.js";
 

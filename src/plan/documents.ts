@@ -1,9 +1,9 @@
-import { lazy, memoize } from "../collections.js";
-import { TfchurnError } from "../errors.js";
-import { MAX_BYTES, tooLarge } from "../limits.js";
+import { lazy, memoize } from "../model/collections.js";
+import { TfchurnError } from "../model/errors.js";
+import { isRecord, type JsonObject, parseOrUndefined } from "../model/json.js";
+import { MAX_BYTES, tooLarge } from "../model/limits.js";
 import { lineFinder } from "../text/words.js";
 import { diagnose, diagnoseStray, isState, SHOW_COMMAND, stateRefusal } from "./diagnose.js";
-import { isRecord, type JsonObject, parseOrUndefined } from "./json.js";
 import { type Plan, toPlan } from "./plan.js";
 import { endOfLine, type Outline, outline, type Span } from "./scan.js";
 

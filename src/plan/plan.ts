@@ -1,11 +1,11 @@
-import { compareText, lazy } from "../collections.js";
-import { TfchurnError } from "../errors.js";
+import { compareText, lazy } from "../model/collections.js";
+import { Configuration } from "../model/configuration.js";
+import { TfchurnError } from "../model/errors.js";
+import { at, type JsonObject, parseOrUndefined, textsAt } from "../model/json.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validatePlan } from "../schema/validators.js";
 import { showsChangesElsewhere, strippedValuesProblem } from "./completeness.js";
-import { Configuration } from "./configuration.js";
 import { SHOW_COMMAND } from "./diagnose.js";
-import { at, type JsonObject, parseOrUndefined, textsAt } from "./json.js";
 import { addressOf, diffOf, type RawResourceChange, type Resource, toResource } from "./resource.js";
 import { dataSourceTexts, sensitiveTextsIn } from "./sensitive.js";
 import { resourcesIn } from "./state.js";

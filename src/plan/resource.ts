@@ -1,6 +1,6 @@
-import { parseAddress } from "./address.js";
-import { Diff } from "./diff.js";
-import { at, type Path } from "./json.js";
+import { parseAddress } from "../model/address.js";
+import { Diff } from "../model/diff.js";
+import { at, type Path } from "../model/json.js";
 
 export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget";
 

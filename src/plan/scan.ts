@@ -1,4 +1,4 @@
-import { MAX_DEPTH, tooDeep } from "../limits.js";
+import { MAX_DEPTH, tooDeep } from "../model/limits.js";
 
 export interface Span {
   start: number;

@@ -1,8 +1,8 @@
 import type { ProviderChange } from "../changes/key-change.js";
-import { entryOf, mapKindOf } from "../changes/label-map.js";
 import { plainChanges } from "../changes/plain-changes.js";
-import { groupBy } from "../collections.js";
-import { type Path, renderPath } from "../plan/json.js";
+import { entryOf, mapKindOf } from "../families/plain/key-maps.js";
+import { groupBy } from "../model/collections.js";
+import { type Path, renderPath } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 import { type Provider, plain } from "./provider.js";
 

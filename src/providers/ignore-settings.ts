@@ -1,8 +1,8 @@
 import type { KeyChange } from "../changes/key-change.js";
-import { mapKindOf } from "../changes/label-map.js";
-import { memoize } from "../collections.js";
-import type { Configuration, ProviderBlock } from "../plan/configuration.js";
-import { member, type Path } from "../plan/json.js";
+import { mapKindOf } from "../families/plain/key-maps.js";
+import { memoize } from "../model/collections.js";
+import type { Configuration, ProviderBlock } from "../model/configuration.js";
+import { member, type Path } from "../model/json.js";
 
 /** `unreadable`: the setting is built from locals or functions, which the plan does not show. */
 export type IgnoreMatch = "matches" | "no-match" | "unreadable";

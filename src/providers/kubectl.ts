@@ -1,8 +1,8 @@
 import type { ProviderChange } from "../changes/key-change.js";
-import { findMaps } from "../changes/label-map.js";
 import { changesInMap, changesInPlace } from "../changes/plain-changes.js";
-import { Diff } from "../plan/diff.js";
-import { at, textAt } from "../plan/json.js";
+import { findMaps } from "../families/plain/key-maps.js";
+import { Diff } from "../model/diff.js";
+import { at, textAt } from "../model/json.js";
 import { currentText, type Resource } from "../plan/resource.js";
 import { hclTraversal } from "../text/hcl.js";
 import { parseYaml } from "../text/yaml.js";

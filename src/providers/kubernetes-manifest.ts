@@ -1,9 +1,9 @@
 import type { ProviderChange } from "../changes/key-change.js";
-import { type Entry, entriesOf, findMaps, keysUnknown, type LabelMap, UNKNOWN } from "../changes/label-map.js";
 import { changesInPlace, outsideChange } from "../changes/plain-changes.js";
-import { type Naming, spellingsOf } from "../changes/references.js";
-import { Diff } from "../plan/diff.js";
-import { at, isContainer, renderPath, textAt, textsAt } from "../plan/json.js";
+import { type Entry, entriesOf, findMaps, keysUnknown, type LabelMap, UNKNOWN } from "../families/plain/key-maps.js";
+import { type Naming, spellingsOf } from "../families/plain/spellings.js";
+import { Diff } from "../model/diff.js";
+import { at, isContainer, renderPath, textAt, textsAt } from "../model/json.js";
 import { currentText, type Resource } from "../plan/resource.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";
 

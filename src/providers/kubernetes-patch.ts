@@ -1,4 +1,4 @@
-import { textAt } from "../plan/json.js";
+import { textAt } from "../model/json.js";
 import { currentText } from "../plan/resource.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";
 

@@ -1,6 +1,6 @@
 import { inRootMetadata, type KeyChange } from "../changes/key-change.js";
-import { memoize } from "../collections.js";
-import type { Path, Step } from "../plan/json.js";
+import { memoize } from "../model/collections.js";
+import type { Path, Step } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 import { pascalCase } from "../text/words.js";
 import { objectNamedBy, type Provider, plain } from "./provider.js";

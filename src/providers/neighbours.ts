@@ -1,7 +1,7 @@
 import type { KeyChange } from "../changes/key-change.js";
-import { type Entry, entryOf } from "../changes/label-map.js";
-import { append, lazy } from "../collections.js";
-import { type Path, renderPath } from "../plan/json.js";
+import { type Entry, entryOf } from "../families/plain/key-maps.js";
+import { append, lazy } from "../model/collections.js";
+import { type Path, renderPath } from "../model/json.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 import { objectKey } from "./provider.js";

@@ -1,9 +1,9 @@
 import type { KeyChange, ProviderChange } from "../changes/key-change.js";
 import { plainChanges } from "../changes/plain-changes.js";
-import { spellingsOf } from "../changes/references.js";
-import type { Configuration } from "../plan/configuration.js";
-import type { Diff } from "../plan/diff.js";
-import { type Path, textAt } from "../plan/json.js";
+import { spellingsOf } from "../families/plain/spellings.js";
+import type { Configuration } from "../model/configuration.js";
+import type { Diff } from "../model/diff.js";
+import { type Path, textAt } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 
 export interface KubernetesObject {

@@ -1,4 +1,4 @@
-import { memoize } from "../collections.js";
+import { memoize } from "../model/collections.js";
 import type { Resource } from "../plan/resource.js";
 import { argocd } from "./argocd.js";
 import { google } from "./google.js";

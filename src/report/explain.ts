@@ -1,10 +1,10 @@
 import type { Catalog } from "../catalog/catalog.js";
 import type { CatalogEntry } from "../catalog/entry.js";
+import type { RuleId } from "../model/report.js";
 import { isInternalKey } from "../providers/kubernetes-typed.js";
 import { printable } from "../text/escape.js";
 import { keyReference } from "../text/hcl.js";
 import { listOf } from "../text/words.js";
-import type { RuleId } from "../types.js";
 import { RULE_IDS, RULE_TEXTS } from "./rule-texts.js";
 
 /** Describes a rule or a key. Without a name, lists the rules. */

@@ -1,5 +1,5 @@
+import type { Report } from "../model/report.js";
 import { printableJson } from "../text/escape.js";
-import type { Report } from "../types.js";
 import { githubReport } from "./github.js";
 import { gitlabReport } from "./gitlab.js";
 import { junitReport } from "./junit.js";

@@ -1,7 +1,7 @@
-import { groupBy } from "../collections.js";
+import { groupBy } from "../model/collections.js";
+import type { Location, Report } from "../model/report.js";
 import { printable } from "../text/escape.js";
 import { count } from "../text/words.js";
-import type { Location, Report } from "../types.js";
 import { occurrencesOf, type Status, statusOf } from "./groups.js";
 import { outcomeLine, summaryLine, warningsOf } from "./run-wording.js";
 import * as words from "./wording.js";

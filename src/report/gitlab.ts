@@ -1,6 +1,6 @@
 import { fingerprintOf } from "../gate/fingerprint.js";
+import type { Finding, Location, Report } from "../model/report.js";
 import { printableJson } from "../text/escape.js";
-import type { Finding, Location, Report } from "../types.js";
 import { occurrencesOf, statusOf } from "./groups.js";
 import * as words from "./wording.js";
 

@@ -1,6 +1,6 @@
+import type { Finding, PlanReport, Report } from "../model/report.js";
 import { isSpurious } from "../rules/rule.js";
 import { printable } from "../text/escape.js";
-import type { Finding, PlanReport, Report } from "../types.js";
 import * as words from "./wording.js";
 
 interface TestCase {

@@ -1,5 +1,5 @@
+import type { Report } from "../model/report.js";
 import { count } from "../text/words.js";
-import type { Report } from "../types.js";
 import { type Group, groupsOf, type Occurrence, type Status } from "./groups.js";
 import { codeBlock, codeSpan, prose } from "./markdown-text.js";
 import { nextStepOf, outcomeLine, summaryLine, warningsOf } from "./run-wording.js";

@@ -1,4 +1,4 @@
-import type { Classification, RuleId } from "../types.js";
+import type { Classification, RuleId } from "../model/report.js";
 
 export interface RuleText {
   classification: Classification;

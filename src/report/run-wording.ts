@@ -1,7 +1,7 @@
-import { groupBy } from "../collections.js";
+import { groupBy } from "../model/collections.js";
+import type { FixKind, Notice, PlanReport, Report } from "../model/report.js";
 import { ALLOW_IMPORT_FLAG } from "../rules/cures.js";
 import { count } from "../text/words.js";
-import type { FixKind, Notice, PlanReport, Report } from "../types.js";
 import { sentence } from "./wording.js";
 
 const WRITTEN_BY_FIX: ReadonlySet<FixKind | undefined> = new Set<FixKind>([

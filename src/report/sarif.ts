@@ -1,11 +1,11 @@
+import type { Location, Report, RuleId } from "../model/report.js";
 import { printableJson } from "../text/escape.js";
 import { pascalCase } from "../text/words.js";
-import type { Location, Report, RuleId } from "../types.js";
-import { VERSION } from "../version.js";
 import { type Occurrence, occurrencesOf, statusOf } from "./groups.js";
 import { prose } from "./markdown-text.js";
 import { RULE_IDS, RULE_TEXTS } from "./rule-texts.js";
 import { warningsOf } from "./run-wording.js";
+import { VERSION } from "./version.js";
 import * as words from "./wording.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

@@ -1,6 +1,6 @@
+import type { Disruption, Effect, Finding, Location, PlanReport, ResourceImpact } from "../model/report.js";
 import { printable, quoted } from "../text/escape.js";
 import { count, listOf, shorten } from "../text/words.js";
-import type { Disruption, Effect, Finding, Location, PlanReport, ResourceImpact } from "../types.js";
 import type { Group, Occurrence } from "./groups.js";
 
 // Whatever these functions return is escaped and bounded, and so is safe on one line of a terminal.

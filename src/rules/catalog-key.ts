@@ -1,7 +1,7 @@
 import type { CatalogEntry } from "../catalog/entry.js";
 import type { KeyChange } from "../changes/key-change.js";
-import { mapKindOf } from "../changes/label-map.js";
-import type { Effect } from "../types.js";
+import { mapKindOf } from "../families/plain/key-maps.js";
+import type { Effect } from "../model/report.js";
 import { leaveToServer } from "./cures.js";
 import { overridesOwners } from "./manifest-ownership.js";
 import type { Rule } from "./rule.js";

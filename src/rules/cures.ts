@@ -1,8 +1,9 @@
 import { inRootMetadata, type KeyChange } from "../changes/key-change.js";
-import { passesThroughSet } from "../changes/references.js";
-import { unique } from "../collections.js";
-import { parseAddress } from "../plan/address.js";
-import { renderPath } from "../plan/json.js";
+import { passesThroughSet } from "../families/plain/spellings.js";
+import { parseAddress } from "../model/address.js";
+import { unique } from "../model/collections.js";
+import { renderPath } from "../model/json.js";
+import type { Fix } from "../model/report.js";
 import type { Resource } from "../plan/resource.js";
 import { exactPattern, ignoreSettingFor } from "../providers/ignore-settings.js";
 import { computedFieldsOf } from "../providers/kubernetes-manifest.js";
@@ -10,7 +11,6 @@ import { isFiltered } from "../providers/kubernetes-typed.js";
 import { groupOf } from "../providers/provider.js";
 import { hclString, shellWord } from "../text/escape.js";
 import { hclList } from "../text/hcl.js";
-import type { Fix } from "../types.js";
 import type { Facts } from "./rule.js";
 
 export const ALLOW_IMPORT_FLAG = "--fail-on server-applied,vanished-key";

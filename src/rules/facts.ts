@@ -1,8 +1,8 @@
 import { catalogKindOf, type KeyChange } from "../changes/key-change.js";
-import { mapKindOf } from "../changes/label-map.js";
 import type { Settings } from "../config/settings.js";
-import { parseAddress } from "../plan/address.js";
-import { at } from "../plan/json.js";
+import { mapKindOf } from "../families/plain/key-maps.js";
+import { parseAddress } from "../model/address.js";
+import { at } from "../model/json.js";
 import type { Plan } from "../plan/plan.js";
 import { readIgnoreSettings } from "../providers/ignore-settings.js";
 import { neighboursIn } from "../providers/neighbours.js";

@@ -1,4 +1,4 @@
-import { startsWith } from "../plan/json.js";
+import { startsWith } from "../model/json.js";
 import { replaceResource } from "./cures.js";
 import type { Rule } from "./rule.js";
 

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../changes/label-map.js";
+import { UNKNOWN } from "../families/plain/key-maps.js";
 import { computedFields } from "./cures.js";
 import type { Rule } from "./rule.js";
 

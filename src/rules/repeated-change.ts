@@ -1,6 +1,6 @@
 import { catalogKindOf, type KeyChange } from "../changes/key-change.js";
-import { mapKindOf } from "../changes/label-map.js";
-import type { ServerKey } from "../types.js";
+import { mapKindOf } from "../families/plain/key-maps.js";
+import type { ServerKey } from "../model/report.js";
 import { editConfiguration, leaveToServer } from "./cures.js";
 import { isSpurious, type Judgement, type Verdict } from "./rule.js";
 

@@ -1,4 +1,4 @@
-import { withoutInstanceKeys } from "../plan/address.js";
+import { withoutInstanceKeys } from "../model/address.js";
 import { declarationIn } from "../providers/neighbours.js";
 import { leaveToServer } from "./cures.js";
 import type { Rule } from "./rule.js";

@@ -1,8 +1,8 @@
 import type { CatalogEntry } from "../catalog/entry.js";
 import type { KeyChange } from "../changes/key-change.js";
+import type { Classification, Confidence, Effect, Fix, RuleId, ServerKey } from "../model/report.js";
 import type { Resource } from "../plan/resource.js";
 import type { IgnoreMatch } from "../providers/ignore-settings.js";
-import type { Classification, Confidence, Effect, Fix, RuleId, ServerKey } from "../types.js";
 
 /** Why a change passes the gate whatever its class, and whatever more evidence says. */
 export type Reprieve = "stale" | "rides-along" | "holds-cure" | "import-copy";

@@ -1,5 +1,5 @@
 import type { KeyChange } from "../changes/key-change.js";
-import { withoutInstanceKeys } from "../plan/address.js";
+import { withoutInstanceKeys } from "../model/address.js";
 import type { Resource } from "../plan/resource.js";
 import { declarationIn } from "../providers/neighbours.js";
 import { providerOf } from "../providers/providers.js";

@@ -13,7 +13,7 @@ import {
   unknownFrom,
   type Value,
 } from "../hcl/value.js";
-import type { Path } from "../plan/json.js";
+import type { Path } from "../model/json.js";
 
 /** What one side of the configuration says of a key. */
 export interface DeclaredKey {

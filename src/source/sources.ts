@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
-import { lazy, memoize } from "../collections.js";
 import { loadParser } from "../hcl/parser.js";
 import type { SourceFile } from "../hcl/source-file.js";
-import { parseAddress } from "../plan/address.js";
-import { isLocalSource } from "../plan/configuration.js";
-import { listAt, parseOrUndefined, textAt } from "../plan/json.js";
+import { parseAddress } from "../model/address.js";
+import { lazy, memoize } from "../model/collections.js";
+import { isLocalSource } from "../model/configuration.js";
+import { listAt, parseOrUndefined, textAt } from "../model/json.js";
 import type { Plan } from "../plan/plan.js";
 import { isOverrideFile, isTerraformFile, type SourceFiles, TERRAGRUNT_FILE, type Workspace } from "./files.js";
 import { originalOf } from "./generated.js";

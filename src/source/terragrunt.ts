@@ -1,5 +1,4 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { lazy } from "../collections.js";
 import { evaluateBody } from "../hcl/body.js";
 import { evaluate, type Scope } from "../hcl/evaluate.js";
 import { merge } from "../hcl/functions.js";
@@ -7,7 +6,8 @@ import type { Node, Place } from "../hcl/node.js";
 import type { SourceFile } from "../hcl/source-file.js";
 import { attributeOf, expressionOf, headerOf } from "../hcl/syntax.js";
 import { either, type Mapping, mapping, member, OPEN, record, scalar, textOf, type Value } from "../hcl/value.js";
-import { isLocalSource } from "../plan/configuration.js";
+import { lazy } from "../model/collections.js";
+import { isLocalSource } from "../model/configuration.js";
 import { TERRAGRUNT_FILE, type Workspace } from "./files.js";
 import type { Tree } from "./tree.js";
 

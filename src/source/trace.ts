@@ -1,4 +1,3 @@
-import { cached, lazy, memoize } from "../collections.js";
 import { evaluateBody } from "../hcl/body.js";
 import { evaluate, type Scope, withNames } from "../hcl/evaluate.js";
 import type { Node } from "../hcl/node.js";
@@ -18,7 +17,8 @@ import {
   type Value,
 } from "../hcl/value.js";
 import { converted } from "../hcl/variable-type.js";
-import { lastInstanceKey, parseAddress } from "../plan/address.js";
+import { lastInstanceKey, parseAddress } from "../model/address.js";
+import { cached, lazy, memoize } from "../model/collections.js";
 import { hclString } from "../text/escape.js";
 import { isOverrideFile } from "./files.js";
 import type { Sources } from "./sources.js";

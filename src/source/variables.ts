@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import { lazy } from "../collections.js";
 import { decodeDocument } from "../hcl/documents.js";
 import { evaluate, type Scope } from "../hcl/evaluate.js";
 import { expressionOf } from "../hcl/syntax.js";
 import { either, fromPlain, OPEN, scalar, toPlain, type Value } from "../hcl/value.js";
-import { isContainer, member } from "../plan/json.js";
+import { lazy } from "../model/collections.js";
+import { isContainer, member } from "../model/json.js";
 import { holdsModule, type Sources } from "./sources.js";
 import { mergeDeeply } from "./terragrunt.js";
 

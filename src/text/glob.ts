@@ -1,5 +1,5 @@
 import picomatch from "picomatch/posix.js";
-import { groupBy, memoize } from "../collections.js";
+import { groupBy, memoize } from "../model/collections.js";
 import { substringFinder } from "./substrings.js";
 
 export type Matcher = (text: string) => boolean;

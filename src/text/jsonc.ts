@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { TfchurnError } from "../errors.js";
-import { tooDeep } from "../limits.js";
+import { TfchurnError } from "../model/errors.js";
+import { tooDeep } from "../model/limits.js";
 import { lineFinder } from "./words.js";
 
 /** JSON as people type it, with comments and trailing commas. Empty text is undefined. */

@@ -1,4 +1,4 @@
-import { cached } from "../collections.js";
+import { cached } from "../model/collections.js";
 
 /**
  * Gives those of the needles that occur in a text, at a cost that follows the text and not the number of needles.

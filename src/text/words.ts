@@ -1,4 +1,4 @@
-import { countBelow } from "../collections.js";
+import { countBelow } from "../model/collections.js";
 
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount} ${amount === 1 ? singular : plural}`;

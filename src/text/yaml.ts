@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, EVENT_ID, getScalarValue, loadAll, mergeTag, parseEvents, YAMLException } from "js-yaml";
-import { TfchurnError } from "../errors.js";
-import { MAX_DEPTH, tooDeep } from "../limits.js";
+import { TfchurnError } from "../model/errors.js";
+import { MAX_DEPTH, tooDeep } from "../model/limits.js";
 import { lineFinder } from "./words.js";
 
 /** Every document in the text. */

@@ -1,6 +1,6 @@
 import { toSettings } from "../../src/config/settings.js";
 import { planFix } from "../../src/fix/fix.js";
-import { judgePlan } from "../../src/judge.js";
+import { judgePlan } from "../../src/judge/judge.js";
 import { readOnePlan } from "../../src/plan/documents.js";
 import { Sources } from "../../src/source/sources.js";
 

@@ -1,10 +1,10 @@
-import { unknownPaths } from "../changes/differences.js";
 import { inPodTemplate } from "../changes/key-change.js";
-import { startsWith } from "../plan/json.js";
+import { startsWith } from "../model/json.js";
+import type { Disruption } from "../model/report.js";
 import type { Resource } from "../plan/resource.js";
 import { providerOf } from "../providers/providers.js";
 import { isSpurious, type Judgement } from "../rules/rule.js";
-import type { Disruption } from "../types.js";
+import { unknownPaths } from "./differences.js";
 
 const ROLLING_KINDS: ReadonlySet<string | null> = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
 

@@ -1,6 +1,6 @@
+import type { KeyChange } from "../changes/key-change.js";
 import type { Plan } from "../plan/plan.js";
 import { substringFinder } from "../text/substrings.js";
-import type { KeyChange } from "./key-change.js";
 
 /** Tools copy the whole object into these annotations, a Secret's data included. */
 const OBJECT_COPIES: ReadonlySet<string> = new Set([

@@ -1,6 +1,6 @@
-import type { MapKind } from "../catalog/entry.js";
-import { Diff, marksAnything } from "../plan/diff.js";
-import { isContainer, isRecord, member, type Path, type Step, textAt } from "../plan/json.js";
+import type { MapKind } from "../../catalog/entry.js";
+import { Diff, marksAnything } from "../../model/diff.js";
+import { isContainer, isRecord, member, type Path, type Step, textAt } from "../../model/json.js";
 
 export const UNKNOWN: unique symbol = Symbol("known after apply");
 

@@ -1,6 +1,6 @@
-import { at, isContainer, isRecord, type Path } from "../plan/json.js";
-import { hclString } from "../text/escape.js";
-import { hclTraversal } from "../text/hcl.js";
+import { at, isContainer, isRecord, type Path } from "../../model/json.js";
+import { hclString } from "../../text/escape.js";
+import { hclTraversal } from "../../text/hcl.js";
 
 /** How to tell an attribute from a map's key, which a plan's JSON writes alike. */
 export interface Naming {

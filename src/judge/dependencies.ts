@@ -1,6 +1,6 @@
-import { append, cached, lazy } from "../collections.js";
-import { modulePrefix, parseAddress, withoutInstanceKeys } from "../plan/address.js";
-import { at, isContainer, isRecord, member, textsAt } from "../plan/json.js";
+import { modulePrefix, parseAddress, withoutInstanceKeys } from "../model/address.js";
+import { append, cached, lazy } from "../model/collections.js";
+import { at, isContainer, isRecord, member, textsAt } from "../model/json.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 

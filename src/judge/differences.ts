@@ -1,8 +1,8 @@
-import type { Diff } from "../plan/diff.js";
-import { isContainer, type Path, renderPath, type Step } from "../plan/json.js";
+import type { KeyChange } from "../changes/key-change.js";
+import { isMapName } from "../families/plain/key-maps.js";
+import type { Diff } from "../model/diff.js";
+import { isContainer, type Path, renderPath, type Step } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
-import type { KeyChange } from "./key-change.js";
-import { isMapName } from "./label-map.js";
 
 /** Whether anything known changes under `root`, apart from the maps that hold the `excused` keys. */
 export function differsBesides(resource: Resource, excused: readonly KeyChange[], root: Path = []): boolean {

@@ -1,13 +1,13 @@
-import { differsBesides, unknownPaths } from "../changes/differences.js";
 import { changesInPlace } from "../changes/plain-changes.js";
-import { append, compareText } from "../collections.js";
+import { append, compareText } from "../model/collections.js";
+import type { ResourceImpact } from "../model/report.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
-import { isCoveredBy } from "../rules/reprieves.js";
 import { isSpurious, type Judgement } from "../rules/rule.js";
-import type { ResourceImpact } from "../types.js";
 import type { Dependencies, Pending } from "./dependencies.js";
+import { differsBesides, unknownPaths } from "./differences.js";
 import { disruptionBy, knockOnDisruption } from "./disruption.js";
+import { isCoveredBy } from "./ride-alongs.js";
 
 type JudgementsByResource = ReadonlyMap<Resource, readonly Judgement[]>;
 

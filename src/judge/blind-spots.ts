@@ -1,13 +1,13 @@
-import { unknownPaths } from "../changes/differences.js";
-import { isMapName } from "../changes/label-map.js";
 import { changesInPlace } from "../changes/plain-changes.js";
-import { unique } from "../collections.js";
-import { renderPath } from "../plan/json.js";
+import { isMapName } from "../families/plain/key-maps.js";
+import { unique } from "../model/collections.js";
+import { renderPath } from "../model/json.js";
+import type { Notice } from "../model/report.js";
 import type { Plan } from "../plan/plan.js";
 import type { Resource } from "../plan/resource.js";
 import { count, listOf } from "../text/words.js";
-import type { Notice } from "../types.js";
 import type { Dependencies } from "./dependencies.js";
+import { unknownPaths } from "./differences.js";
 
 /** Warnings about what this plan does not let anyone see. */
 export function blindSpotsOf(plan: Plan, dependencies: Dependencies): Notice[] {

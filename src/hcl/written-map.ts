@@ -1,9 +1,9 @@
-import type { Path, Step } from "../plan/json.js";
+import type { Path, Step } from "../model/json.js";
 import type { Node } from "./node.js";
 import { attributeOf, blocksOf, callOf, childrenOf, entriesOf, expressionOf, unwrap } from "./syntax.js";
 
 /** Where a map is written in a resource's block. */
-export interface MapSite {
+export interface WrittenMap {
   /** The attribute or object entry that sets it. */
   holder: Node;
   expression: Node;
@@ -15,30 +15,30 @@ export interface MapSite {
 
 const CONVERSIONS = new Set(["tomap", "tolist", "sensitive", "nonsensitive"]);
 
-export function findMapSite(block: Node, path: Path): MapSite | null {
+export function findWrittenMap(block: Node, path: Path): WrittenMap | null {
   const [name, index] = path;
   if (typeof name !== "string") return null;
   const holder = attributeOf(block, name);
   const expression = expressionOf(holder);
   if (holder && expression) {
     const site = { holder, expression, decisive: true, repeated: false };
-    return path.slice(1).reduce<MapSite | null>((outer, step) => outer && stepInto(outer, step), site);
+    return path.slice(1).reduce<WrittenMap | null>((outer, step) => outer && stepInto(outer, step), site);
   }
   const generated = blocksOf(block, `dynamic.${name}`).flatMap((dynamic) => blocksOf(dynamic, "content"));
   const nested = blocksOf(block, name)[typeof index === "number" ? index : 0] ?? generated[0];
   const rest = path.slice(typeof index === "number" ? 2 : 1);
-  return nested ? findMapSite(nested, rest) : null;
+  return nested ? findWrittenMap(nested, rest) : null;
 }
 
 /** The key's entry if it is written there, else the map's, else the block. */
 export function nodeOfKey(block: Node, path: Path, key: string): Node {
-  const map = findMapSite(block, path);
+  const map = findWrittenMap(block, path);
   return (map && (stepInto(map, key) ?? map).holder) ?? block;
 }
 
-function stepInto(site: MapSite, step: Step): MapSite | null {
+function stepInto(site: WrittenMap, step: Step): WrittenMap | null {
   const node = unwrap(site.expression);
-  const inner = (expression: Node | undefined, changes: Partial<MapSite> = {}): MapSite | null =>
+  const inner = (expression: Node | undefined, changes: Partial<WrittenMap> = {}): WrittenMap | null =>
     expression ? { ...site, expression, ...changes } : null;
   if (node.type === "object") {
     const entry = entriesOf(node).findLast(({ key }) => key === step);

@@ -1,5 +1,5 @@
-import { memoize } from "../collections.js";
 import { modulePrefix, parseAddress, withoutInstanceKeys } from "./address.js";
+import { memoize } from "./collections.js";
 import { at, isRecord, listAt, member, type Path, textAt, textsAt } from "./json.js";
 
 export interface ProviderBlock {

@@ -1,13 +1,13 @@
 import { relative, sep } from "node:path";
 import type { KeyChange } from "../changes/key-change.js";
-import { cached } from "../collections.js";
-import type { JudgedPlan } from "../judge.js";
-import { withoutInstanceKeys } from "../plan/address.js";
+import { withoutInstanceKeys } from "../model/address.js";
+import { cached } from "../model/collections.js";
+import type { Location } from "../model/report.js";
 import type { Plan } from "../plan/plan.js";
 import { isSpurious } from "../rules/rule.js";
-import type { Location } from "../types.js";
-import type { SourceFiles, Workspace } from "./files.js";
-import { Sources } from "./sources.js";
+import type { SourceFiles, Workspace } from "../source/files.js";
+import { Sources } from "../source/sources.js";
+import type { JudgedPlan } from "./judge.js";
 
 /** With forward slashes on every system. */
 export function pathIn(repository: string, path: string): string {

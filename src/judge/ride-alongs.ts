@@ -1,10 +1,10 @@
-import { differsBesides } from "../changes/differences.js";
 import type { KeyChange } from "../changes/key-change.js";
-import { type Path, startsWith } from "../plan/json.js";
+import { type Path, startsWith } from "../model/json.js";
 import type { Resource } from "../plan/resource.js";
 import { ignoreSettingFor } from "../providers/ignore-settings.js";
 import { isFiltered } from "../providers/kubernetes-typed.js";
-import { isSpurious, type Judgement, type Reprieve, type Verdict } from "./rule.js";
+import { isSpurious, type Judgement, type Reprieve, type Verdict } from "../rules/rule.js";
+import { differsBesides } from "./differences.js";
 
 function reprieved(verdict: Verdict, reprieve: Reprieve, reason: string): Verdict {
   const effect = verdict.effect === "recurs" ? "no-op" : verdict.effect;

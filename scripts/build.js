@@ -32,27 +32,6 @@ function writeLicences(inputs) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n`));
 }
 
-// Most runs use none of these, so each starts up on its first call. child_process, which commander imports, would
-// bring Node's network stack with it.
-const LAZY_IMPORTS = {
-  "node:child_process": 'exports.spawn = (...parameters) => require("child_process").spawn(...parameters);',
-  "jsonc-parser": `for (const name of ["parseTree", "getNodeValue", "printParseErrorCode"])
-    exports[name] = (...parameters) => require("jsonc-parser/lib/esm/main.js")[name](...parameters);`,
-  "picomatch/posix.js": 'module.exports = (...parameters) => require("picomatch/posix")(...parameters);',
-};
-const lazyImports = {
-  name: "lazy-imports",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(node:child_process|jsonc-parser|picomatch\/posix\.js)$/ }, ({ kind, path }) =>
-      kind === "dynamic-import" ? undefined : { path, namespace: "lazy" },
-    );
-    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: LAZY_IMPORTS[path],
-      resolveDir: ".",
-    }));
-  },
-};
-
 // The samples get a root module without sources: the HCL parser sets a V8 flag, which would void the cache.
 function writeCodeCache() {
   const samples = [
@@ -91,7 +70,6 @@ const forCli = {
   legalComments: "none",
   banner: { js: "(function (require, __dirname) {" },
   footer: { js: "})" },
-  plugins: [lazyImports],
   supported: { "dynamic-import": false },
   define: { ...shared.define, "import.meta.dirname": "__dirname" },
 };

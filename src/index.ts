@@ -1,22 +1,27 @@
 import { toSettings } from "./config/settings.js";
 import { liveSourceFrom } from "./evidence/live.js";
+import type { RuleId } from "./families/families.js";
 import { EMPTY_BASELINE } from "./gate/baseline.js";
 import { gate } from "./gate/gate.js";
-import { judgePlan } from "./judge/judge.js";
+import { judgePlan, resultsOf } from "./judge/judge.js";
 import { blaming, TfchurnError } from "./model/errors.js";
 import { checkDepth, MAX_BYTES, tooLarge } from "./model/limits.js";
-import type { Config, Report } from "./model/report.js";
+import type * as model from "./model/report.js";
 import { readOnePlan } from "./plan/documents.js";
 import { decode } from "./text/decode.js";
 
 export { type ErrorCode, TfchurnError } from "./model/errors.js";
 export type * from "./model/report.js";
+export type { RuleId };
+export type Finding = model.Finding<RuleId>;
+export type PlanReport = model.PlanReport<RuleId>;
+export type Report = model.Report<RuleId>;
 
 /** A parsed value, its text, or the bytes of its file. */
 export type Input = object | string | Uint8Array;
 
 export interface CheckOptions {
-  config?: Config | undefined;
+  config?: model.Config | undefined;
   /** What `kubectl get -o json` or `-o yaml` prints. */
   live?: Input | undefined;
   /** The plan that was last applied. */
@@ -34,13 +39,18 @@ export async function check(plan: Input, options: CheckOptions = {}): Promise<Re
     throw new TfchurnError("invalid-applied", "applied: It is the plan being checked.");
   }
   const settings = await blaming("config", "invalid-config", () => toSettings(config));
-  const { warnings, findings, resources } = await judgePlan(readOnePlan(textOf(plan)), settings, {
+  const judged = await judgePlan(readOnePlan(textOf(plan)), settings, {
     live: live == null ? undefined : await blaming("live", "invalid-live", () => liveSourceFrom(textOf(live))),
     applied:
       applied == null ? undefined : await blaming("applied", "invalid-applied", () => readOnePlan(textOf(applied))),
   });
-  const report = { source: "plan", file: null, stack, error: null, warnings, findings, resources };
-  return gate([report], { failOn: settings.failOn, ignores: settings.ignores, strict, baseline: EMPTY_BASELINE });
+  const report = { source: "plan", file: null, stack, error: null, ...resultsOf(judged) };
+  return gate([report], {
+    failOn: settings.failOn,
+    ignores: settings.ignores,
+    strict,
+    baseline: EMPTY_BASELINE,
+  }) as Report;
 }
 
 // A parsed value goes back to text, so that every form of input meets the same checks.

@@ -1,6 +1,10 @@
+import type { CatalogEntry } from "../model/catalog-entry.js";
 import { memoize } from "../model/collections.js";
+import type { Path } from "../model/json.js";
+import { at } from "../model/json.js";
+import type { KeyChange } from "../model/key-change.js";
 import { glob, globSet } from "../text/glob.js";
-import { ANY_OBJECT, type CatalogEntry, type MapKind, POD_TEMPLATE } from "./entry.js";
+import { ANY_OBJECT, POD_TEMPLATE } from "./entry.js";
 import { delivery } from "./vendors/delivery.js";
 import { google } from "./vendors/google.js";
 import { kubernetes } from "./vendors/kubernetes.js";
@@ -9,17 +13,6 @@ import { openshift } from "./vendors/openshift.js";
 import { operators } from "./vendors/operators.js";
 import { otherClouds } from "./vendors/other-clouds.js";
 import { rancher } from "./vendors/rancher.js";
-
-/** Where a key was found. */
-export interface Sighting {
-  key: string;
-  map: MapKind;
-  type: string;
-  /** The Kubernetes kind whose own metadata holds the key, or `POD_TEMPLATE`. */
-  kind: string | null;
-  value: string | undefined;
-  hasAnnotation(key: string): boolean;
-}
 
 const GROUPS = [kubernetes, google, otherClouds, rancher, openshift, delivery, networking, operators].flat();
 
@@ -56,18 +49,31 @@ export class Catalog {
     ...builtInEntries((pattern) => covers(pattern, key)),
   ]);
 
-  find(sighting: Sighting): CatalogEntry | null {
-    return this.named(sighting.key).find((entry) => expects(entry, sighting)) ?? null;
+  /** The entry that expects a changed key in its place. */
+  find(change: KeyChange): CatalogEntry | null {
+    return this.named(change.key).find((entry) => expects(entry, change)) ?? null;
   }
 }
 
-function expects(entry: CatalogEntry, sighting: Sighting): boolean {
-  if (entry.map && entry.map !== sighting.map) return false;
-  if (entry.value !== undefined && entry.value !== sighting.value?.replace(/\s/g, "")) return false;
-  if (entry.onlyBeside && !sighting.hasAnnotation(entry.onlyBeside)) return false;
-  if (!entry.kinds && !entry.types) return true;
-  const { kind, type } = sighting;
-  const onObject = kind !== null && kind !== POD_TEMPLATE;
-  const byKind = entry.kinds?.some((wanted) => wanted === kind || (wanted === ANY_OBJECT && onObject));
-  return byKind || (entry.types?.some((wanted) => matcherOf(wanted)(type)) ?? false);
+function expects(
+  { map, value, onlyBeside, kinds, types }: CatalogEntry,
+  { resource, site, before }: KeyChange,
+): boolean {
+  if (map && map !== site.kind) return false;
+  if (value !== undefined && value !== before?.replace(/\s/g, "")) return false;
+  const isBeside = (path: Path): boolean =>
+    at(resource.diff.before, [...path.slice(0, -1), "annotations", onlyBeside ?? ""]) != null;
+  if (onlyBeside && !site.attributes.some(isBeside)) return false;
+  if (!kinds && !types) return true;
+  const onObject = site.place !== null && site.place !== POD_TEMPLATE;
+  const byKind = kinds?.some((wanted) => wanted === site.place || (wanted === ANY_OBJECT && onObject));
+  return byKind || (types?.some((wanted) => matcherOf(wanted)(resource.type)) ?? false);
 }
+
+/** Tools copy the whole object into these annotations, a Secret's data included. */
+export const OBJECT_COPIES: ReadonlySet<string> = new Set([
+  "kubectl.kubernetes.io/last-applied-configuration",
+  "kapp.k14s.io/original",
+  "objectset.rio.cattle.io/applied",
+  "banzaicloud.com/last-applied",
+]);

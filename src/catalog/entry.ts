@@ -1,35 +1,10 @@
-export type MapKind = "label" | "annotation";
+import type { CatalogEntry } from "../model/catalog-entry.js";
+import type { MapKind } from "../model/key-change.js";
 
 /** In `kinds`: the own metadata of every Kubernetes object. */
 export const ANY_OBJECT = "any Kubernetes object";
 /** In `kinds`: the metadata of a workload's pod template. */
 export const POD_TEMPLATE = "pod template";
-
-/** A key that something other than Terraform writes. */
-export interface CatalogEntry {
-  /** A name or a glob. */
-  key: string;
-  /** Reads as the start of a sentence. */
-  writer: string;
-  map?: MapKind;
-  /** Where it is written: Kubernetes kinds, or globs of Terraform resource types. With neither, anywhere. */
-  kinds?: readonly string[];
-  types?: readonly string[];
-  /** The server writes only this value; any other is a person's. */
-  value?: string;
-  /** The writer runs only on clusters whose objects also carry this annotation. */
-  onlyBeside?: string;
-  /** Whether it returns after a removal. Left out unless a source or a recording shows it. */
-  comesBack?: boolean;
-  /** The API server itself holds the value at the object's name. */
-  mirrorsName?: boolean;
-  /** What removing it does. Reads on from "Removing it". */
-  harm?: string;
-  /** People set it too, or its name is generic, so the name alone is never evidence. */
-  setByPeople?: boolean;
-  /** A link. Null for a team's own key. */
-  source: string | null;
-}
 
 /** Keys that share their facts. A key with facts of its own is given as an object. */
 export interface KeyGroup extends Omit<CatalogEntry, "key"> {

@@ -8,7 +8,7 @@ import { STDERR, STDOUT, writeTo } from "../io/stdio.js";
 import { replaceFiles } from "../io/write.js";
 import type { JudgedPlan } from "../judge/judge.js";
 import type { PlanReport } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
+import type { Plan } from "../model/resource.js";
 import { fixSummary } from "../report/fix-summary.js";
 import type { Workspace } from "../source/files.js";
 import { Sources } from "../source/sources.js";
@@ -42,8 +42,8 @@ async function fix(paths: readonly string[], options: FixOptions): Promise<numbe
   if (report.summary.errors > 0 || repository === undefined) return EXIT.notJudged;
 
   const stacks: Stack[] = [];
-  for (const [plan, { judgements }, workspace, { stack, findings }] of report.passed ? [] : kept) {
-    stacks.push({ name: stack, plan, judgements, findings, sources: await Sources.open(plan, workspace, sourceFiles) });
+  for (const [plan, { judgements }, workspace, { stack }] of report.passed ? [] : kept) {
+    stacks.push({ name: stack, plan, judgements, sources: await Sources.open(plan, workspace, sourceFiles) });
   }
   const result = planFix(stacks, inspectSource);
   const written = options.write ?? false;

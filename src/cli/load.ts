@@ -6,7 +6,7 @@ import { isSameFile, kindOfPath, readText } from "../io/files.js";
 import { absolute } from "../io/folders.js";
 import { clusterSource } from "../io/kubectl.js";
 import { findUpward, workspaceOf } from "../io/workspace.js";
-import type { Evidence } from "../judge/judge.js";
+import type { Witnesses } from "../judge/gather.js";
 import { blaming, TfchurnError } from "../model/errors.js";
 import { readOnePlan } from "../plan/documents.js";
 import { parseJsonc } from "../text/jsonc.js";
@@ -46,10 +46,10 @@ export async function loadBaseline(file: string | undefined, mayBeNew = false): 
   });
 }
 
-export async function loadEvidence(options: JudgeOptions, planFile: string | undefined): Promise<Evidence> {
+export async function loadEvidence(options: JudgeOptions, planFile: string | undefined): Promise<Witnesses> {
   const { live, cluster, context, timeout, applied } = options;
   if (context !== undefined && !cluster) throw new TfchurnError("usage", "--context needs --cluster.");
-  const evidence: Evidence = { live: cluster ? clusterSource({ context, timeoutSeconds: timeout }) : undefined };
+  const evidence: Witnesses = { live: cluster ? clusterSource({ context, timeoutSeconds: timeout }) : undefined };
   if (live !== undefined) {
     evidence.live = await blaming(`--live ${live}`, "invalid-live", async () => liveSourceFrom(await readText(live)));
   }

@@ -2,11 +2,11 @@ import type { Baseline } from "../gate/baseline.js";
 import type { Policy } from "../gate/gate.js";
 import { kindOfPath, STANDARD_INPUT, sourceFiles } from "../io/files.js";
 import { showProgress } from "../io/progress.js";
-import { type JudgedPlan, judgePlan } from "../judge/judge.js";
+import { type JudgedPlan, judgePlan, resultsOf } from "../judge/judge.js";
 import { locateFindings } from "../judge/locate.js";
 import { TfchurnError } from "../model/errors.js";
 import type { PlanReport } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
+import type { Plan } from "../model/resource.js";
 import type { Workspace } from "../source/files.js";
 import { type PlanInput, planInputs } from "./inputs.js";
 import { loadEvidence, loadSettings } from "./load.js";
@@ -49,7 +49,7 @@ export async function judgeAll(
         if (plan instanceof TfchurnError) throw plan;
         const judged = await judgePlan(plan, settings, evidence);
         await locateFindings(plan, judged, workspace, sourceFiles);
-        Object.assign(report, { warnings: judged.warnings, findings: judged.findings, resources: judged.resources });
+        Object.assign(report, resultsOf(judged));
         onPlan?.(plan, judged, workspace, report);
       } catch (error) {
         if (!(error instanceof TfchurnError)) throw error;

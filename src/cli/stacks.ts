@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { isInside } from "../io/workspace.js";
-import { pathIn } from "../judge/locate.js";
 import { groupBy } from "../model/collections.js";
+import { pathIn } from "../source/files.js";
 import type { PlanInput } from "./inputs.js";
 
 type Placed = Pick<PlanInput, "file" | "position" | "workspace">;

@@ -1,8 +1,9 @@
+import type { ClusterObject } from "../model/cluster-object.js";
+import { objectKey } from "../model/cluster-object.js";
 import { append } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import { isRecord, type JsonObject, listAt, member, textAt } from "../model/json.js";
 import { outline } from "../plan/scan.js";
-import { type KubernetesObject, objectKey } from "../providers/provider.js";
 import { parseYaml } from "../text/yaml.js";
 
 const GET_COMMAND = "kubectl get KIND NAME -o json --show-managed-fields";
@@ -21,7 +22,7 @@ export class LiveObjects {
     }
   }
 
-  find(wanted: KubernetesObject): LiveLookup {
+  find(wanted: ClusterObject): LiveLookup {
     // A namespace on a cluster-scoped object is ignored by the server, and absent from what it returns.
     const unscoped = this.byKey.get(objectKey({ ...wanted, namespace: "" })) ?? [];
     const named =

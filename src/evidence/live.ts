@@ -1,24 +1,25 @@
-import type { KeyChange } from "../changes/key-change.js";
-import { groupBy, unique } from "../model/collections.js";
+import type { ClusterObject } from "../model/cluster-object.js";
+import { groupBy } from "../model/collections.js";
 import { listAt, textAt } from "../model/json.js";
+import type { KeyChange } from "../model/key-change.js";
 import type { Notice } from "../model/report.js";
-import type { KubernetesObject } from "../providers/provider.js";
+import type { LiveKey } from "../model/rule.js";
 import { count, listOf } from "../text/words.js";
 import { type LiveObjects, parseLiveObjects } from "./live-objects.js";
-import { type Ownership, ownersOf } from "./managed-fields.js";
+import { ownersOf } from "./managed-fields.js";
 
 /** Reads live objects, from a file or from a cluster. `wanted` are the ones that have findings. */
-export type LiveSource = (wanted: KubernetesObject[]) => Promise<{ objects: LiveObjects; warnings: Notice[] }>;
+export type LiveSource = (wanted: ClusterObject[]) => Promise<Fetched>;
+
+export interface Fetched {
+  objects: LiveObjects;
+  warnings: Notice[];
+}
 
 /** Objects that the user has read already. */
 export function liveSourceFrom(text: string): LiveSource {
   const objects = parseLiveObjects(text);
   return async () => ({ objects, warnings: [] });
-}
-
-/** One key on a live object. */
-export interface LiveKey extends Ownership {
-  value: string | undefined;
 }
 
 export interface LiveEvidence {
@@ -38,22 +39,28 @@ const GAPS = {
   },
 };
 
-export async function gatherLive(changes: readonly KeyChange[], source: LiveSource): Promise<LiveEvidence> {
-  const existing = changes.filter(({ resource }) => resource.action !== "create");
-  const wanted = unique(existing.flatMap(({ object }) => object ?? []));
-  const { objects, warnings } = await source(wanted);
+function existing(changes: readonly KeyChange[]): KeyChange[] {
+  return changes.filter(({ resource }) => resource.action !== "create");
+}
+
+export function objectsBehind(changes: readonly KeyChange[]): ClusterObject[] {
+  return existing(changes).flatMap(({ site }) => site.object ?? []);
+}
+
+export function compareWithLive(changes: readonly KeyChange[], { objects, warnings }: Fetched): LiveEvidence {
   const keys = new Map<KeyChange, LiveKey>();
   const gaps = new Map<string, keyof typeof GAPS>();
-  for (const change of existing) {
-    if (!change.object || !change.objectPath) continue;
-    const found = objects.find(change.object);
+  for (const change of existing(changes)) {
+    const { object, objectPath } = change.site;
+    if (!object || !objectPath) continue;
+    const found = objects.find(object);
     if ("missing" in found) {
       gaps.set(change.resource.address, found.missing);
       continue;
     }
     if (listAt(found.object, ["metadata", "managedFields"]).length === 0)
       gaps.set(change.resource.address, "no-managers");
-    const path = [...change.objectPath, change.key];
+    const path = [...objectPath, change.key];
     const value = textAt(found.object, path);
     keys.set(change, { value, ...ownersOf(found.object, path) });
   }

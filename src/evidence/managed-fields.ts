@@ -1,14 +1,9 @@
 import { unique } from "../model/collections.js";
 import { at, isRecord, listAt, member, type Path, textAt } from "../model/json.js";
-
-export interface Ownership {
-  managers: string[];
-  /** They own the atomic list around the key, which says little about the key itself. */
-  ofWholeList: boolean;
-}
+import type { LiveKey } from "../model/rule.js";
 
 /** Every field manager that owns the key at `path` in a live object. */
-export function ownersOf(object: unknown, path: Path): Ownership {
+export function ownersOf(object: unknown, path: Path): Omit<LiveKey, "value"> {
   const claims = listAt(object, ["metadata", "managedFields"]).flatMap((entry) => {
     const claim = claimOn(member(entry, "fieldsV1"), object, path);
     return claim ? [{ claim, manager: textAt(entry, ["manager"]) ?? "unknown" }] : [];

@@ -1,13 +1,12 @@
 import type { Node } from "../hcl/node.js";
 import { parseAddress } from "../model/address.js";
-import type { FixKind } from "../model/report.js";
-import type { Resource } from "../plan/resource.js";
+import type { Resource } from "../model/resource.js";
 import type { Declaration } from "../source/sources.js";
 import { blockId } from "./instances.js";
-import type { Failure, Request, Stack } from "./request.js";
+import type { Request, Stack } from "./request.js";
 import type { Editing } from "./text-edit.js";
 
-export type BlockEdit = (text: string, block: Node, failures: readonly Failure[]) => Editing;
+export type BlockEdit = (text: string, block: Node, entries: readonly string[]) => Editing;
 
 export function editableDeclaration(stack: Stack, { address }: Resource): Declaration | { refused: string } {
   if (stack.plan.configuration.isDownloaded(parseAddress(address).modules)) {
@@ -21,15 +20,22 @@ export function editableDeclaration(stack: Stack, { address }: Resource): Declar
   return declaration.overridden ? { refused: "An override file also sets this block." } : declaration;
 }
 
-/** `detail` keeps apart requests of one kind for one block. */
-export function blockRequest(declaration: Declaration, kind: FixKind, edit: BlockEdit, detail = ""): Request {
+/** `detail` keeps apart the requests of one round for one block. */
+export function blockRequest(
+  declaration: Declaration,
+  round: string,
+  entries: readonly string[],
+  edit: BlockEdit,
+  detail = "",
+): Request {
   return {
-    id: [kind, blockId(declaration), detail].join("\0"),
-    kind,
+    id: [round, blockId(declaration), detail].join("\0"),
+    round,
+    entries,
     file: declaration.file,
-    edit: (file, failures) => {
+    edit: (file, all) => {
       const [block] = file.blocks(declaration.header);
-      return block ? edit(file.text, block, failures) : { refused: "Its block was not found." };
+      return block ? edit(file.text, block, all) : { refused: "Its block was not found." };
     },
   };
 }

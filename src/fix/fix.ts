@@ -1,5 +1,5 @@
 import type { SourceFile } from "../hcl/source-file.js";
-import { append, compareText, groupBy } from "../model/collections.js";
+import { compareText, groupBy, unique } from "../model/collections.js";
 import { whyGenerated } from "../source/generated.js";
 import type { Sources } from "../source/sources.js";
 import { editAligned } from "./alignment.js";
@@ -22,8 +22,10 @@ export interface FixPlan {
   refused: { failure: Failure; reason: string }[];
 }
 
+/** The requests that share an id, and the failures that made them. */
 interface Job {
   request: Request;
+  entries: string[];
   failures: Failure[];
 }
 
@@ -35,21 +37,20 @@ const MOST_PASSES = 3;
 /** Works out the edits that cure every failing finding. It writes nothing. */
 export function planFix(stacks: readonly Stack[], inspect: Inspect): FixPlan {
   const failures = stacks.flatMap((stack) =>
-    stack.judgements.flatMap((judgement, index) => {
-      const finding = stack.findings[index];
-      return finding?.fails ? { ...judgement, finding, stack } : [];
-    }),
+    stack.judgements.flatMap((judgement) => (judgement.finding.fails ? { ...judgement, stack } : [])),
   );
   const reasons = new Map<Failure, string>();
-  let jobs = jobsFor(failures, stacks, reasons);
-  let [changes, edited] = editFiles(jobs, inspect, reasons);
+  const instances = new Instances(failures.length > 0 ? stacks : []);
+  const requests = failures.flatMap((failure) => {
+    const planned = requestsFor(failure, instances);
+    if ("refused" in planned) reasons.set(failure, planned.refused);
+    return "refused" in planned ? [] : planned.map((request) => ({ request, failure }));
+  });
+  let changes: FileChange[];
+  let edited: Set<Failure>;
   // A cure that spans blocks or files lands whole or not at all, so the rest of a refused one is taken out.
-  while ([...edited].some((failure) => reasons.has(failure))) {
-    jobs = jobs
-      .map(({ request, failures: all }) => ({ request, failures: all.filter((failure) => !reasons.has(failure)) }))
-      .filter((job) => job.failures.length > 0);
-    [changes, edited] = editFiles(jobs, inspect, reasons);
-  }
+  do [changes, edited] = editFiles(jobsOf(requests.filter(({ failure }) => !reasons.has(failure))), inspect, reasons);
+  while ([...edited].some((failure) => reasons.has(failure)));
   const treated = failures.filter((failure) => !reasons.has(failure));
   return {
     changes: changes.sort((a, b) => compareText(a.path, b.path)),
@@ -62,20 +63,11 @@ export function planFix(stacks: readonly Stack[], inspect: Inspect): FixPlan {
   };
 }
 
-function jobsFor(failures: readonly Failure[], stacks: readonly Stack[], reasons: Map<Failure, string>): Job[] {
-  if (failures.length === 0) return [];
-  const instances = new Instances(stacks);
-  const requests = new Map<string, Request>();
-  const failuresById = new Map<string, Failure[]>();
-  for (const failure of failures) {
-    const planned = requestsFor(failure, instances);
-    if ("refused" in planned) reasons.set(failure, planned.refused);
-    for (const request of "refused" in planned ? [] : planned) {
-      if (!requests.has(request.id)) requests.set(request.id, request);
-      append(failuresById, request.id, failure);
-    }
-  }
-  return [...requests].map(([id, request]) => ({ request, failures: failuresById.get(id) ?? [] }));
+function jobsOf(requests: readonly { request: Request; failure: Failure }[]): Job[] {
+  return [...groupBy(requests, ({ request }) => request.id).values()].flatMap((alike) => {
+    const entries = unique(alike.flatMap(({ request }) => request.entries));
+    return alike[0] ? { request: alike[0].request, entries, failures: alike.map(({ failure }) => failure) } : [];
+  });
 }
 
 function editFiles(all: readonly Job[], inspect: Inspect, reasons: Map<Failure, string>): [FileChange[], Set<Failure>] {
@@ -115,10 +107,10 @@ function refuseAll(jobs: readonly Job[], file: SourceFile, reason: string): Outc
 /** Each kind of edit sees the file as the last kind left it, and is tried again until it finds nothing to do. */
 function carryOut(jobs: readonly Job[], original: SourceFile): Outcome {
   const outcome: Outcome = { file: original, done: new Set(), refused: new Map() };
-  for (const sameKind of groupBy(jobs, ({ request }) => request.kind).values()) {
+  for (const sameKind of groupBy(jobs, ({ request }) => request.round).values()) {
     for (let pass = 1; ; pass++) {
       const edits = sameKind.flatMap((job) => {
-        const editing = job.request.edit(outcome.file, job.failures);
+        const editing = job.request.edit(outcome.file, job.entries);
         if ("refused" in editing) outcome.refused.set(job, editing.refused);
         else if (editing.length > 0) outcome.done.add(job);
         return "refused" in editing ? [] : editing;

@@ -1,12 +1,12 @@
-import { identityOf, type KeyChange } from "../changes/key-change.js";
-import { entryOf } from "../families/plain/key-maps.js";
 import type { Place } from "../hcl/node.js";
 import { OPEN, textOf } from "../hcl/value.js";
 import { withoutInstanceKeys } from "../model/address.js";
 import { append, cached, memoize } from "../model/collections.js";
 import { member, type Path } from "../model/json.js";
-import type { Resource } from "../plan/resource.js";
-import { isSpurious } from "../rules/rule.js";
+import type { KeyChange } from "../model/key-change.js";
+import { entryOf, identityOf } from "../model/key-change.js";
+import type { Resource } from "../model/resource.js";
+import { isSpurious } from "../model/rule.js";
 import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";
 import type { Declaration } from "../source/sources.js";
 import { Trace } from "../source/trace.js";
@@ -46,7 +46,7 @@ export class Instances {
 
   /** An instance whose own use of the key `ignore_changes` would hide. */
   declaring(declaration: Declaration, change: KeyChange): Resource | undefined {
-    const path = [...change.path, change.key];
+    const path = [...change.site.path, change.key];
     return this.find(declaration, `declares ${JSON.stringify(path)}`, ({ resource, spurious }) => {
       const { before, after } = entryOf(resource.diff.at(path));
       const edited = before != null && resource.action === "update";
@@ -55,7 +55,7 @@ export class Instances {
   }
 
   /** Where today's sources give an instance this key, though its plan does not have it. */
-  newlyDeclared(declaration: Declaration, { path, key }: KeyChange): Place | null {
+  newlyDeclared(declaration: Declaration, { site: { path }, key }: KeyChange): Place | null {
     const declaredIn = ({ resource, trace }: Instance): DeclaredKey =>
       keyIn(mapAt(trace.resource(resource.address)?.body ?? OPEN, path), key);
     const instance = this.find(declaration, `writes ${JSON.stringify([path, key])}`, (each) => {

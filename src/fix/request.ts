@@ -1,31 +1,30 @@
 import type { SourceFile } from "../hcl/source-file.js";
-import type { Finding, FixKind } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
-import type { Judgement } from "../rules/rule.js";
+import type { Reported } from "../judge/judge.js";
+import type { Plan } from "../model/resource.js";
 import type { Sources } from "../source/sources.js";
 import type { Editing } from "./text-edit.js";
 
-/** A judged plan with its sources. `findings[i]` reports `judgements[i]`. */
+/** A judged plan with its sources. */
 export interface Stack {
   name: string;
   plan: Plan;
   sources: Sources | null;
-  judgements: readonly Judgement[];
-  findings: readonly Finding[];
+  judgements: readonly Reported[];
 }
 
 /** A finding that fails the gate. */
-export interface Failure extends Judgement {
+export interface Failure extends Reported {
   stack: Stack;
-  finding: Finding;
 }
 
-/** An edit to one place in one file. Requests with the same `id` are carried out as one, for all their failures. */
+/** An edit to one place in one file. Requests with the same `id` are carried out as one, for all their `entries`. */
 export interface Request {
   id: string;
-  kind: FixKind;
+  /** Requests of one round never touch the same text. */
+  round: string;
+  entries: readonly string[];
   file: SourceFile;
-  edit(file: SourceFile, failures: readonly Failure[]): Editing;
+  edit(file: SourceFile, entries: readonly string[]): Editing;
 }
 
 export type Requests = Request[] | { refused: string };

@@ -1,77 +1,54 @@
-import { pathIn } from "../judge/locate.js";
-import type { FixKind } from "../model/report.js";
-import { DEFAULT_COMPUTED_FIELDS } from "../providers/kubernetes-manifest.js";
+import { pathIn } from "../source/files.js";
 import type { Declaration } from "../source/sources.js";
-import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
+import type { BlockEdit } from "./block-request.js";
+import { blockRequest, editableDeclaration } from "./block-request.js";
 import { dropNulls } from "./drop-null.js";
-import { fieldManagerRequests } from "./field-manager.js";
-import { ignoreKeys } from "./ignore-changes.js";
+import { ignoreKeys, isWrittenAsSet } from "./ignore-changes.js";
 import type { Instances } from "./instances.js";
-import { providerIgnoreRequests } from "./provider-ignore.js";
+import { providerListRequests } from "./provider-ignore.js";
 import type { Failure, Requests } from "./request.js";
+import { setApartRequests } from "./set-apart.js";
 import { extendStringList } from "./string-list.js";
-
-type Planner = (failure: Failure, instances: Instances) => Requests;
-
-const byHand =
-  (refused: string): Planner =>
-  () => ({ refused });
-
-const PLANNERS: Record<FixKind, Planner> = {
-  "ignore-changes": inOwnBlock(ignoreChangesRequests),
-  "computed-fields": inOwnBlock(computedFieldsRequests),
-  "drop-null": inOwnBlock(dropNullRequests),
-  "field-manager": fieldManagerRequests,
-  "provider-ignore": providerIgnoreRequests,
-  "apply-once": byHand("Import drift needs one apply, not an edit."),
-  replace: byHand("No edit makes the change land, and a replacement is yours to decide."),
-  "force-conflicts": byHand("Someone else changed this field, and whose value wins is yours to decide."),
-  "edit-configuration": byHand("No edit is known to be safe here."),
-};
 
 /** The edits that cure a failing finding, or why there are none. */
 export function requestsFor(failure: Failure, instances: Instances): Requests {
-  return PLANNERS[failure.verdict.fix?.kind ?? "edit-configuration"](failure, instances);
+  const {
+    change,
+    stack,
+    verdict: { cure },
+  } = failure;
+  if (!cure || cure.edit === "by-hand") return { refused: cure?.why ?? "No edit is known." };
+  if (cure.edit === "extend-provider-list") return providerListRequests(failure, cure);
+  if (cure.edit === "set-apart") return setApartRequests(stack, cure);
+  const declaration = editableDeclaration(stack, change.resource);
+  if ("refused" in declaration) return declaration;
+  switch (cure.edit) {
+    case "ignore-key": {
+      const refused = obstacleToIgnoring(declaration, failure, instances);
+      return refused ? { refused } : [blockRequest(declaration, cure.edit, cure.entries, ignoreKeys)];
+    }
+    case "extend-list": {
+      const edit: BlockEdit = (text, block, wanted) =>
+        extendStringList(text, block, { name: cure.attribute, wanted, defaults: cure.defaults });
+      return [blockRequest(declaration, cure.attribute, cure.entries, edit)];
+    }
+    case "drop-null": {
+      const mapMayBeNull = instances.lackMap(declaration, cure.path);
+      const edit: BlockEdit = (text, block, keys) =>
+        dropNulls(text, block, { path: cure.path, mapMayBeNull, keys: new Set(keys) });
+      return [blockRequest(declaration, cure.edit, [change.key], edit, change.site.pathText)];
+    }
+  }
 }
 
-function inOwnBlock(plan: (declaration: Declaration, failure: Failure, instances: Instances) => Requests): Planner {
-  return (failure, instances) => {
-    const declaration = editableDeclaration(failure.stack, failure.change.resource);
-    return "refused" in declaration ? declaration : plan(declaration, failure, instances);
-  };
-}
-
-function ignoreChangesRequests(declaration: Declaration, { change, stack }: Failure, instances: Instances): Requests {
+function obstacleToIgnoring(declaration: Declaration, { change, stack }: Failure, instances: Instances): string | null {
   const other = instances.declaring(declaration, change);
-  if (other) return { refused: `${other.address} comes from the same block and has this key, which it would hide.` };
+  if (other) return `${other.address} comes from the same block and has this key, which it would hide.`;
   const place = instances.newlyDeclared(declaration, change);
   if (place) {
     const where = `${pathIn(stack.sources?.workspace.repository ?? "", place.file)}:${place.line}`;
-    return {
-      refused: `${where} declares this key, which the plan does not show and ignore_changes would hide. Plan again.`,
-    };
+    return `${where} declares this key, which the plan does not show and ignore_changes would hide. Plan again.`;
   }
-  const edit: BlockEdit = (text, block, failures) =>
-    ignoreKeys(
-      text,
-      block,
-      failures.map((each) => each.change),
-    );
-  return [blockRequest(declaration, "ignore-changes", edit)];
-}
-
-function computedFieldsRequests(declaration: Declaration): Requests {
-  const edit: BlockEdit = (text, block, failures) => {
-    const wanted = failures.flatMap(({ change }) => change.spellings);
-    return extendStringList(text, block, { name: "computed_fields", wanted, defaults: DEFAULT_COMPUTED_FIELDS });
-  };
-  return [blockRequest(declaration, "computed-fields", edit)];
-}
-
-function dropNullRequests(declaration: Declaration, { change }: Failure, instances: Instances): Requests {
-  const path = ["manifest", ...change.path];
-  const mapMayBeNull = instances.lackMap(declaration, path);
-  const edit: BlockEdit = (text, block, failures) =>
-    dropNulls(text, block, { path, mapMayBeNull, keys: new Set(failures.map((each) => each.change.key)) });
-  return [blockRequest(declaration, "drop-null", edit, change.pathText)];
+  const inSet = declaration.file.blocks(declaration.header).some((block) => isWrittenAsSet(block, change.site.path));
+  return inSet ? "The map is inside a set, whose elements ignore_changes cannot name." : null;
 }

@@ -1,4 +1,4 @@
-import { pathIn } from "../judge/locate.js";
+import { pathIn } from "../source/files.js";
 import type { FileChange } from "./fix.js";
 
 /** With git's headers, which make the paths count from the repository's root. */

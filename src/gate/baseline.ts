@@ -1,7 +1,7 @@
 import { compareText } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import type { Notice, PlanReport } from "../model/report.js";
-import { isSpurious } from "../rules/rule.js";
+import { isSpurious } from "../model/rule.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateBaseline } from "../schema/validators.js";
 import { quoted } from "../text/escape.js";

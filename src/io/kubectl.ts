@@ -1,7 +1,8 @@
 import type { LiveSource } from "../evidence/live.js";
 import { LiveObjects, parseLiveObjects } from "../evidence/live-objects.js";
+import type { ClusterObject } from "../model/cluster-object.js";
+import { objectKey } from "../model/cluster-object.js";
 import { blaming, TfchurnError } from "../model/errors.js";
-import { type KubernetesObject, objectKey } from "../providers/provider.js";
 import { count, shorten } from "../text/words.js";
 import { run } from "./process.js";
 import { showProgress } from "./progress.js";
@@ -44,7 +45,7 @@ export function clusterSource({ context, timeoutSeconds }: ClusterOptions): Live
 }
 
 // Without a namespace, kubectl would take the context's. It ignores one on a cluster-scoped kind.
-function stubOf({ apiVersion, kind, name, namespace }: KubernetesObject): object {
+function stubOf({ apiVersion, kind, name, namespace }: ClusterObject): object {
   return { apiVersion, kind, metadata: { name, namespace: namespace || "default" } };
 }
 
@@ -54,7 +55,7 @@ function complaintsIn(stderr: string): string[] {
   return stderr.split(/\r?\n/).filter((line) => !noise.test(line));
 }
 
-function withheld(message: string, wanted: readonly KubernetesObject[]): string {
+function withheld(message: string, wanted: readonly ClusterObject[]): string {
   const names = wanted.filter(({ sensitive }) => sensitive).flatMap(({ name, namespace }) => [name, namespace]);
   return names.filter(Boolean).reduce((text, name) => text.replaceAll(name, "<withheld>"), message);
 }

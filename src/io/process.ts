@@ -1,3 +1,4 @@
+import { execFile } from "node:child_process";
 import { MAX_BYTES } from "../model/limits.js";
 
 export interface Run {
@@ -15,8 +16,7 @@ export interface RunOptions {
 }
 
 /** Runs a program without a shell. */
-export async function run(program: string, parameters: readonly string[], options: RunOptions): Promise<Run> {
-  const { execFile } = await import("node:child_process");
+export function run(program: string, parameters: readonly string[], options: RunOptions): Promise<Run> {
   const settings = {
     cwd: options.cwd,
     env: { ...process.env, ...options.env },

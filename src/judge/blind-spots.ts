@@ -1,10 +1,9 @@
-import { changesInPlace } from "../changes/plain-changes.js";
-import { isMapName } from "../families/plain/key-maps.js";
+import { mapKindNamed } from "../families/plain/key-maps.js";
 import { unique } from "../model/collections.js";
 import { renderPath } from "../model/json.js";
 import type { Notice } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
-import type { Resource } from "../plan/resource.js";
+import type { Plan, Resource } from "../model/resource.js";
+import { changesInPlace } from "../model/resource.js";
 import { count, listOf } from "../text/words.js";
 import type { Dependencies } from "./dependencies.js";
 import { unknownPaths } from "./differences.js";
@@ -32,7 +31,7 @@ export function blindSpotsOf(plan: Plan, dependencies: Dependencies): Notice[] {
 function alwaysUnknownMaps(resource: Resource, plan: Plan, dependencies: Dependencies): string[] {
   if (!resource.managed || !changesInPlace(resource)) return [];
   const maps = unknownPaths(resource.diff.unknownMask).flatMap((path) => {
-    const map = [path, path.slice(0, -1)].find((candidate) => isMapName(candidate.at(-1) ?? ""));
+    const map = [path, path.slice(0, -1)].find((candidate) => mapKindNamed(candidate.at(-1)));
     const expression = map && plan.configuration.expression(resource.address, path);
     if (!map || expression === undefined || dependencies.ofExpression(resource, expression).length > 0) return [];
     return [`${resource.address} ${renderPath(map)}`];

@@ -1,8 +1,7 @@
 import { modulePrefix, parseAddress, withoutInstanceKeys } from "../model/address.js";
 import { append, cached, lazy } from "../model/collections.js";
 import { at, isContainer, isRecord, member, textsAt } from "../model/json.js";
-import type { Plan } from "../plan/plan.js";
-import type { Resource } from "../plan/resource.js";
+import type { Plan, Resource } from "../model/resource.js";
 
 /** Instances with a planned action, and groups of them. Every dependent of one thing gets the same array. */
 export type Pending = readonly (Resource | Pending)[];

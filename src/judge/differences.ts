@@ -1,19 +1,19 @@
-import type { KeyChange } from "../changes/key-change.js";
-import { isMapName } from "../families/plain/key-maps.js";
 import type { Diff } from "../model/diff.js";
 import { isContainer, type Path, renderPath, type Step } from "../model/json.js";
-import type { Resource } from "../plan/resource.js";
+import type { KeyChange } from "../model/key-change.js";
+import type { Resource } from "../model/resource.js";
 
 /** Whether anything known changes under `root`, apart from the maps that hold the `excused` keys. */
 export function differsBesides(resource: Resource, excused: readonly KeyChange[], root: Path = []): boolean {
-  const excusedMaps = new Set(excused.flatMap((change) => change.attributes.map(renderPath)));
+  const attributes = excused.flatMap(({ site }) => site.attributes);
+  const [excusedMaps, names] = [new Set(attributes.map(renderPath)), new Set(attributes.map((each) => each.at(-1)))];
   // A replacement is planned from the bare configuration, where the zero values of state are null.
   const isBlank = resource.action === "replace" ? isZero : isEmpty;
   const path: Step[] = [...root];
   const differs = (diff: Diff): boolean => {
     const { before, after } = diff;
     if (diff.unknown || before === after) return false;
-    if (isMapName(path.at(-1) ?? "") && excusedMaps.has(renderPath(path))) return false;
+    if (names.has(path.at(-1)) && excusedMaps.has(renderPath(path))) return false;
     if (!isContainer(before) && !isContainer(after)) return !(isBlank(before) && isBlank(after));
     if ([before, after].some((side) => !isContainer(side) && !isBlank(side))) return true;
     return diff.changedSteps().some((step) => {

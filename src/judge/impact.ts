@@ -1,9 +1,9 @@
-import { changesInPlace } from "../changes/plain-changes.js";
 import { append, compareText } from "../model/collections.js";
 import type { ResourceImpact } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
-import type { Resource } from "../plan/resource.js";
-import { isSpurious, type Judgement } from "../rules/rule.js";
+import type { Plan, Resource } from "../model/resource.js";
+import { changesInPlace } from "../model/resource.js";
+import type { Judgement } from "../model/rule.js";
+import { isSpurious } from "../model/rule.js";
 import type { Dependencies, Pending } from "./dependencies.js";
 import { differsBesides, unknownPaths } from "./differences.js";
 import { disruptionBy, knockOnDisruption } from "./disruption.js";

@@ -1,65 +1,68 @@
-import { keyChangesOf } from "../changes/changes.js";
-import { isKnown, type KeyChange } from "../changes/key-change.js";
 import type { Settings } from "../config/settings.js";
-import { type AppliedEvidence, gatherApplied } from "../evidence/applied.js";
-import { gatherLive, type LiveEvidence, type LiveSource } from "../evidence/live.js";
 import { groupBy } from "../model/collections.js";
-import type { Finding, Notice, PlanReport } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
-import { declarationIn } from "../providers/neighbours.js";
-import { gatherFacts } from "../rules/facts.js";
-import { withLive } from "../rules/live-rules.js";
-import { asRepeated } from "../rules/repeated-change.js";
-import { type Facts, isSpurious, type Judgement } from "../rules/rule.js";
+import { isKnown } from "../model/key-change.js";
+import type { Finding, PlanReport } from "../model/report.js";
+import type { Plan } from "../model/resource.js";
+import type { Judgement } from "../model/rule.js";
+import { isSpurious } from "../model/rule.js";
+import { printCure } from "../rules/print-cure.js";
 import { verdictFor } from "../rules/rules.js";
 import { blindSpotsOf } from "./blind-spots.js";
 import { Dependencies } from "./dependencies.js";
 import { disruptionBy } from "./disruption.js";
+import type { Extraction } from "./extract.js";
+import { extract } from "./extract.js";
+import { factsFrom } from "./facts.js";
+import type { Evidence, Witnesses } from "./gather.js";
+import { gather } from "./gather.js";
 import { impactOf } from "./impact.js";
-import { withEndOfChurn, withRideAlongs } from "./ride-alongs.js";
+import { withRideAlongs } from "./ride-alongs.js";
 import { withholding } from "./secrets.js";
 
-export interface Evidence {
-  live?: LiveSource | undefined;
-  applied?: Plan | undefined;
+/** A judgement, and the finding that reports it. */
+export interface Reported extends Judgement {
+  finding: Finding;
 }
 
-/** One plan's results before the gate. `findings[i]` reports `judgements[i]`. */
-export interface JudgedPlan extends Pick<PlanReport, "warnings" | "findings" | "resources"> {
-  judgements: Judgement[];
+/** One plan's results before the gate. */
+export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources"> {
+  judgements: Reported[];
 }
 
-export async function judgePlan(plan: Plan, settings: Settings, evidence: Evidence): Promise<JudgedPlan> {
-  const unread: Notice[] = [];
-  const changes = keyChangesOf(plan, unread);
-  const factsOf = await gatherFacts(plan, changes, settings);
-  const applied = evidence.applied && gatherApplied(plan, evidence.applied);
-  const live = evidence.live && (await gatherLive(changes, evidence.live));
-
-  const judged = changes.map((change) => judge(change, factsOf(change), live, applied));
+/** The third step of judging, which asks nothing of the world outside. */
+export function judge({ plan, changes, warnings }: Extraction, evidence: Evidence, settings: Settings): JudgedPlan {
+  const factsOf = factsFrom(plan, settings, evidence);
+  const judged = changes.map((change): Judgement => {
+    const facts = factsOf(change);
+    return { change, facts, verdict: verdictFor(change, facts) };
+  });
   const byResource = groupBy(judged, ({ change }) => change.resource);
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
-  const judgements = [...byResource.values()].flat();
 
-  const isWithheld = withholding([plan, evidence.applied ?? []].flat(), changes);
-  const markedElsewhere = ({ change, facts }: Judgement): boolean =>
-    applied?.marksSensitive(change) || facts.neighbours.some((other) => declarationIn(other, change)?.sensitive);
+  const isWithheld = withholding(plan, judged, evidence.applied);
   const dependencies = new Dependencies(plan);
   return {
-    judgements,
-    warnings: [...unread, ...blindSpotsOf(plan, dependencies), ...(live?.warnings ?? [])],
-    findings: judgements.map((each) => toFinding(each, isWithheld(each.change) || markedElsewhere(each))),
+    judgements: [...byResource.values()]
+      .flat()
+      .map((each) => ({ ...each, finding: toFinding(each, isWithheld(each)) })),
+    warnings: [...warnings, ...blindSpotsOf(plan, dependencies), ...(evidence.live?.warnings ?? [])],
     resources: impactOf(plan, byResource, dependencies),
   };
 }
 
-function judge(change: KeyChange, facts: Facts, live?: LiveEvidence, applied?: AppliedEvidence): Judgement {
-  const judgement = { change, facts, verdict: verdictFor(change, facts) };
-  const liveKey = live?.keyOf(change);
-  if (liveKey) judgement.verdict = withLive(judgement, liveKey);
-  if (applied?.repeats(change)) judgement.verdict = asRepeated(judgement);
-  judgement.verdict = withEndOfChurn(judgement);
-  return judgement;
+/** All three steps, for a plan that shares its evidence with no other. */
+export async function judgePlan(plan: Plan, settings: Settings, witnesses: Witnesses): Promise<JudgedPlan> {
+  const extraction = extract(plan);
+  const evidenceOf = await gather([extraction], witnesses);
+  return judge(extraction, evidenceOf(extraction), settings);
+}
+
+export function resultsOf({
+  warnings,
+  judgements,
+  resources,
+}: JudgedPlan): Pick<PlanReport, "warnings" | "findings" | "resources"> {
+  return { warnings, findings: judgements.map(({ finding }) => finding), resources };
 }
 
 /** The gate fills in `fails`, `suppressed` and `fingerprint`, once every plan's stack is known. */
@@ -68,8 +71,8 @@ function toFinding(judgement: Judgement, sensitive: boolean): Finding {
   const shown = (value: unknown): string | null => (typeof value === "string" && !sensitive ? value : null);
   return {
     address: change.resource.address,
-    path: change.pathText,
-    hclPath: change.spellings[0] ?? "",
+    path: change.site.pathText,
+    hclPath: change.site.spellings[0] ?? "",
     key: change.key,
     change: change.operation,
     before: shown(change.before),
@@ -86,7 +89,7 @@ function toFinding(judgement: Judgement, sensitive: boolean): Finding {
     rule: verdict.rule,
     evidence: verdict.evidence,
     managers: verdict.managers ?? [],
-    fix: verdict.fix && { ...verdict.fix },
+    fix: verdict.cure && printCure(verdict.cure),
     configEntry: verdict.configEntry ?? null,
     fingerprint: "",
     location: null,

@@ -1,19 +1,13 @@
-import { relative, sep } from "node:path";
-import type { KeyChange } from "../changes/key-change.js";
 import { withoutInstanceKeys } from "../model/address.js";
 import { cached } from "../model/collections.js";
+import type { KeyChange } from "../model/key-change.js";
 import type { Location } from "../model/report.js";
-import type { Plan } from "../plan/plan.js";
-import { isSpurious } from "../rules/rule.js";
+import type { Plan } from "../model/resource.js";
+import { isSpurious } from "../model/rule.js";
 import type { SourceFiles, Workspace } from "../source/files.js";
+import { pathIn } from "../source/files.js";
 import { Sources } from "../source/sources.js";
 import type { JudgedPlan } from "./judge.js";
-
-/** With forward slashes on every system. */
-export function pathIn(repository: string, path: string): string {
-  const inside = path.startsWith(repository + sep);
-  return (inside ? path.slice(repository.length + 1) : relative(repository, path)).replaceAll(sep, "/") || ".";
-}
 
 /** Gives each spurious finding its file and line, where the sources allow. */
 export async function locateFindings(
@@ -22,13 +16,12 @@ export async function locateFindings(
   workspace: Workspace,
   files: SourceFiles,
 ): Promise<void> {
-  if (!judged.findings.some(isSpurious)) return;
+  if (!judged.judgements.some(({ verdict }) => isSpurious(verdict))) return;
   try {
     const sources = await Sources.open(plan, workspace, files);
     const known = new Map<string, Location | null>();
-    for (const [index, { change }] of judged.judgements.entries()) {
-      const finding = judged.findings[index];
-      if (!sources || !finding || !isSpurious(finding)) continue;
+    for (const { change, finding } of judged.judgements) {
+      if (!sources || !isSpurious(finding)) continue;
       const id = [withoutInstanceKeys(finding.address), finding.path, finding.key].join("\0");
       finding.location = cached(known, id, () => locationOf(change, sources, workspace));
     }
@@ -41,13 +34,9 @@ export async function locateFindings(
   }
 }
 
-function locationOf(
-  { resource, attributes, key }: KeyChange,
-  sources: Sources,
-  { repository }: Workspace,
-): Location | null {
+function locationOf({ resource, site, key }: KeyChange, sources: Sources, { repository }: Workspace): Location | null {
   const declaration = sources.declarationOf(resource.address);
-  const place = declaration?.file.placeOfKey(declaration.header, attributes[0] ?? [], key);
+  const place = declaration?.file.placeOfKey(declaration.header, site.attributes[0] ?? [], key);
   const found = place ?? (sources.unit?.source === undefined ? undefined : sources.unit.place);
   return found ? { file: pathIn(repository, found.file), line: found.line } : null;
 }

@@ -9,27 +9,6 @@ export type Effect = "recurs" | "apply-fails" | "no-op" | "takes-effect" | "unkn
 
 export type Disruption = "replacement" | "pod-restart";
 
-export type RuleId =
-  | "api-server-key"
-  | "catalog-key"
-  | "outside-write"
-  | "controller-key"
-  | "rival-resource"
-  | "shared-field-manager"
-  | "manifest-foreign-key"
-  | "manifest-co-owned-key"
-  | "repeated-change"
-  | "import-hidden-key"
-  | "import-manifest"
-  | "import-effective-label"
-  | "already-live"
-  | "manifest-null"
-  | "manifest-unknown-value"
-  | "immutable-template"
-  | "configuration-edit"
-  | "hand-edit"
-  | "intentional-key";
-
 export type FixKind =
   | "ignore-changes"
   | "provider-ignore"
@@ -62,7 +41,7 @@ export interface Location {
 }
 
 /** One changed key. */
-export interface Finding {
+export interface Finding<Rule extends string = string> {
   address: string;
   path: string;
   /** `path` as HCL writes it, with a map's keys in brackets. */
@@ -83,7 +62,7 @@ export interface Finding {
   churns: boolean;
   fails: boolean;
   suppressed: { by: "ignore" | "baseline" | "fail-on"; reason: string } | null;
-  rule: RuleId;
+  rule: Rule;
   evidence: string[];
   /** The field managers that own the key on the live object. */
   managers: string[];
@@ -104,14 +83,14 @@ export interface ResourceImpact {
   disruption: Disruption | null;
 }
 
-export interface PlanReport {
+export interface PlanReport<Rule extends string = string> {
   source: string;
   /** The plan's path in the repository, if it is there. */
   file: string | null;
   stack: string;
   error: Notice | null;
   warnings: Notice[];
-  findings: Finding[];
+  findings: Finding<Rule>[];
   resources: ResourceImpact[];
 }
 
@@ -127,14 +106,14 @@ export interface Summary {
   causedByChurn: number;
 }
 
-export interface Report {
+export interface Report<Rule extends string = string> {
   schemaVersion: 1;
   passed: boolean;
   summary: Summary;
   warnings: Notice[];
   /** The JSON files in the folders that were read, which are not plans. */
   skipped: string[];
-  plans: PlanReport[];
+  plans: PlanReport<Rule>[];
 }
 
 export interface ServerKey {

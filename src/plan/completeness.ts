@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { at, isRecord, type JsonObject, listAt, member, textsAt } from "../model/json.js";
-import type { RawResourceChange, Resource } from "./resource.js";
+import type { Resource } from "../model/resource.js";
+import type { RawResourceChange } from "./resource.js";
 import { resourcesIn } from "./state.js";
 
 // Plans pass through jq filters and redaction scripts. What those leave must not read as "no changes".

@@ -2,9 +2,10 @@ import { lazy, memoize } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import { isRecord, type JsonObject, parseOrUndefined } from "../model/json.js";
 import { MAX_BYTES, tooLarge } from "../model/limits.js";
+import type { Plan } from "../model/resource.js";
 import { lineFinder } from "../text/words.js";
 import { diagnose, diagnoseStray, isState, SHOW_COMMAND, stateRefusal } from "./diagnose.js";
-import { type Plan, toPlan } from "./plan.js";
+import { toPlan } from "./plan.js";
 import { endOfLine, type Outline, outline, type Span } from "./scan.js";
 
 /** These repeat what `resource_changes` holds, and are most of a plan's bytes. */

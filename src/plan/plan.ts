@@ -2,26 +2,15 @@ import { compareText, lazy } from "../model/collections.js";
 import { Configuration } from "../model/configuration.js";
 import { TfchurnError } from "../model/errors.js";
 import { at, type JsonObject, parseOrUndefined, textsAt } from "../model/json.js";
+import type { Plan } from "../model/resource.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validatePlan } from "../schema/validators.js";
 import { showsChangesElsewhere, strippedValuesProblem } from "./completeness.js";
 import { SHOW_COMMAND } from "./diagnose.js";
-import { addressOf, diffOf, type RawResourceChange, type Resource, toResource } from "./resource.js";
+import type { RawResourceChange } from "./resource.js";
+import { addressOf, diffOf, toResource } from "./resource.js";
 import { dataSourceTexts, sensitiveTextsIn } from "./sensitive.js";
 import { resourcesIn } from "./state.js";
-
-export interface Plan {
-  /** Sorted by address. */
-  resources: Resource[];
-  configuration: Configuration;
-  timestamp: string | null;
-  /** False after `-target` or a deferral. */
-  complete: boolean;
-  deferredChanges: number;
-  /** What an instance depended on when it was last applied. Unlike `configuration`, this sees through locals. */
-  storedDependencies(address: string): string[];
-  sensitiveTexts(): Set<string>;
-}
 
 interface RawPlan {
   format_version?: string | number | null;

@@ -1,25 +1,7 @@
 import { parseAddress } from "../model/address.js";
 import { Diff } from "../model/diff.js";
-import { at, type Path } from "../model/json.js";
-
-export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget";
-
-/** One resource instance in a plan. */
-export interface Resource {
-  address: string;
-  type: string;
-  managed: boolean;
-  providerName: string;
-  action: Action;
-  actionReason: string | null;
-  replacePaths: Path[];
-  /** By an import block. `terraform import` leaves no mark. */
-  importing: boolean;
-  moved: boolean;
-  diff: Diff;
-  /** The last saved state against the refreshed one. */
-  drift: Diff | null;
-}
+import type { Path } from "../model/json.js";
+import type { Action, Resource } from "../model/resource.js";
 
 export interface RawResourceChange {
   address?: string | null;
@@ -74,12 +56,6 @@ export function addressOf(raw: RawResourceChange): string {
 export function diffOf({ change }: RawResourceChange): Diff {
   const { before, after, after_unknown, before_sensitive, after_sensitive } = change ?? {};
   return new Diff(before, after, after_unknown, before_sensitive, after_sensitive);
-}
-
-/** The text that an attribute has now, or will have if the resource is new. */
-export function currentText({ diff }: Resource, path: Path): string | undefined {
-  const value = at(diff.before, path) ?? at(diff.after, path);
-  return typeof value === "string" ? value : undefined;
 }
 
 // Actions that are missing, or newer than tfchurn, are told from the values.

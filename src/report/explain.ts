@@ -1,27 +1,27 @@
 import type { Catalog } from "../catalog/catalog.js";
-import type { CatalogEntry } from "../catalog/entry.js";
-import type { RuleId } from "../model/report.js";
-import { isInternalKey } from "../providers/kubernetes-typed.js";
+import { FAMILIES, RULES } from "../families/families.js";
+import type { CatalogEntry } from "../model/catalog-entry.js";
+import type { Family } from "../model/family.js";
+import type { Rule } from "../model/rule.js";
 import { printable } from "../text/escape.js";
 import { keyReference } from "../text/hcl.js";
 import { listOf } from "../text/words.js";
-import { RULE_IDS, RULE_TEXTS } from "./rule-texts.js";
 
 /** Describes a rule or a key. Without a name, lists the rules. */
 export function explain(name: string | undefined, catalog: Catalog): string {
-  const rule = RULE_IDS.find((id) => id === name);
-  const classRules = RULE_IDS.filter((id) => name === undefined || RULE_TEXTS[id].classification === name);
-  const lines = rule ? ruleLines(rule) : classRules.length > 0 ? ruleList(classRules) : keyLines(name ?? "", catalog);
+  const rule = RULES.find(({ id }) => id === name);
+  const listed = RULES.filter(({ classification }) => name === undefined || classification === name);
+  const lines = rule ? ruleLines(rule) : listed.length > 0 ? listed.map(ruleRow) : keyLines(name ?? "", catalog);
   return `${lines.map(printable).join("\n")}\n`;
 }
 
-function ruleList(rules: readonly RuleId[]): string[] {
-  return rules.map((id) => `${id.padEnd(24)}${RULE_TEXTS[id].classification.padEnd(16)}${RULE_TEXTS[id].title}`);
+function ruleRow({ id, classification, docs }: Rule): string {
+  return `${id.padEnd(24)}${classification.padEnd(16)}${docs.title}`;
 }
 
-function ruleLines(id: RuleId): string[] {
-  const { title, classification, why, fix } = RULE_TEXTS[id];
-  return [`Rule ${id} (${classification})`, `  ${title}.`, "", `  Why: ${why}`, "", `  Fix: ${fix}`];
+function ruleLines({ id, classification, docs: { title, why, fix } }: Rule): string[] {
+  const lines = [`Rule ${id} (${classification})`, `  ${title}.`, "", `  Why: ${why}`, "", `  Fix: ${fix}`];
+  return lines.map((line) => line.replaceAll("`", ""));
 }
 
 function keyLines(key: string, catalog: Catalog): string[] {
@@ -30,10 +30,9 @@ function keyLines(key: string, catalog: Catalog): string[] {
     "  It is neither a rule nor in the catalog, so its name alone never fails the gate.",
     "  If one of your controllers writes it, add it to serverKeys in your config. tfchurn explain lists the rules.",
   ];
-  const hidden =
-    "  The kubernetes provider hides it in a resource's own metadata unless it is declared, even on import.";
+  const notes = FAMILIES.flatMap((family: Family) => family.noteOn?.(key) ?? []);
   const described = entries.length > 0 ? entries.flatMap((entry) => entryLines(key, entry)) : unlisted;
-  return [`Key ${key}`, ...described, ...(isInternalKey(key) ? [hidden] : [])];
+  return [`Key ${key}`, ...described, ...notes.map((note) => `  ${note}`)];
 }
 
 function entryLines(key: string, entry: CatalogEntry): string[] {

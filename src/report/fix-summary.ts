@@ -1,6 +1,6 @@
 import type { FixPlan } from "../fix/fix.js";
-import { pathIn } from "../judge/locate.js";
 import { groupBy } from "../model/collections.js";
+import { pathIn } from "../source/files.js";
 import { count } from "../text/words.js";
 import * as words from "./wording.js";
 

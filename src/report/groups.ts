@@ -1,7 +1,7 @@
 import { groupBy, memoize, unique } from "../model/collections.js";
 import type { Finding, PlanReport, Report, ResourceImpact } from "../model/report.js";
-import { ignoreChangesSnippet } from "../rules/cures.js";
-import { isSpurious } from "../rules/rule.js";
+import { isSpurious } from "../model/rule.js";
+import { ignoreChangesSnippet } from "../rules/print-cure.js";
 
 /** From the worst down. `passing` is spurious, yet does not churn this plan. */
 const STATUSES = ["failing", "unsure", "passing", "suppressed", "intentional"] as const;

@@ -1,5 +1,5 @@
 import type { Finding, PlanReport, Report } from "../model/report.js";
-import { isSpurious } from "../rules/rule.js";
+import { isSpurious } from "../model/rule.js";
 import { printable } from "../text/escape.js";
 import * as words from "./wording.js";
 

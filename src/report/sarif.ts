@@ -1,15 +1,16 @@
-import type { Location, Report, RuleId } from "../model/report.js";
+import { RULES } from "../families/families.js";
+import type { Location, Report } from "../model/report.js";
+import type { Rule } from "../model/rule.js";
+import { isSpurious } from "../model/rule.js";
 import { printableJson } from "../text/escape.js";
 import { pascalCase } from "../text/words.js";
 import { type Occurrence, occurrencesOf, statusOf } from "./groups.js";
-import { prose } from "./markdown-text.js";
-import { RULE_IDS, RULE_TEXTS } from "./rule-texts.js";
 import { warningsOf } from "./run-wording.js";
 import { VERSION } from "./version.js";
 import * as words from "./wording.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const SPURIOUS_RULES = RULE_IDS.filter((id) => RULE_TEXTS[id].classification !== "intentional");
+const SPURIOUS_RULES = RULES.filter(isSpurious);
 
 export function sarifReport(report: Report): string {
   return sarifOf(report, occurrencesOf(report));
@@ -36,14 +37,13 @@ function sarifOf(report: Report, occurrences: readonly Occurrence[]): string {
   return printableJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] });
 }
 
-function ruleOf(id: RuleId): object {
-  const { title, why, fix, classification } = RULE_TEXTS[id];
+function ruleOf({ id, classification, docs: { title, why, fix } }: Rule): object {
   return {
     id,
     name: pascalCase(id, "-"),
     shortDescription: { text: title },
-    fullDescription: { text: why },
-    help: { text: `${why} ${fix}`, markdown: `${prose(why)}\n\n**Fix:** ${prose(fix)}` },
+    fullDescription: { text: why.replaceAll("`", "") },
+    help: { text: `${why} ${fix}`.replaceAll("`", ""), markdown: `${why}\n\n**Fix:** ${fix}` },
     defaultConfiguration: { level: id === "outside-write" ? "warning" : "error" },
     properties: { tags: ["terraform", classification] },
   };
@@ -55,7 +55,7 @@ function resultOf(occurrence: Occurrence): object {
   const logicalLocations = [{ fullyQualifiedName: finding.address, kind: "resource" }];
   return {
     ruleId: finding.rule,
-    ruleIndex: SPURIOUS_RULES.indexOf(finding.rule),
+    ruleIndex: SPURIOUS_RULES.findIndex(({ id }) => id === finding.rule),
     level: finding.fails ? "error" : statusOf(finding) === "unsure" ? "warning" : "note",
     message: messageOf([`${title}.`, ...lines]),
     locations: [{ physicalLocation: physicalLocationOf(words.placeOf(plan, finding)), logicalLocations }],

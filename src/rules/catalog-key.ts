@@ -1,30 +1,33 @@
-import type { CatalogEntry } from "../catalog/entry.js";
-import type { KeyChange } from "../changes/key-change.js";
-import { mapKindOf } from "../families/plain/key-maps.js";
-import type { Effect } from "../model/report.js";
-import { leaveToServer } from "./cures.js";
-import { overridesOwners } from "./manifest-ownership.js";
-import type { Rule } from "./rule.js";
+import type { CatalogEntry } from "../model/catalog-entry.js";
+import type { KeyChange } from "../model/key-change.js";
+import type { Judgement, Ruling } from "../model/rule.js";
+import { defineRule } from "../model/rule.js";
+import { ADVICE, leaveToWriter } from "./cures.js";
 
-export function writtenBy({ writer, source }: CatalogEntry, { path }: KeyChange): string {
-  return `${writer} writes this ${mapKindOf(path)}${source === null ? ", as your config says" : ""}.`;
-}
+export const catalogKey = defineRule({
+  id: "catalog-key",
+  classification: "server-applied",
+  docs: {
+    title: "The plan undoes a key that a known server or tool writes",
+    why: "tfchurn's catalog, or `serverKeys` in your config, expects this key in this map on this kind of object. If people declare the key too, it counts only when the plan shows that it was written outside Terraform.",
+    fix: ADVICE.leaveToWriter,
+  },
+  check(judgement: Judgement): Ruling | null {
+    const { change, facts } = judgement;
+    const { known } = facts;
+    if (!known || change.operation === "add" || change.site.state === "declared-keys") return null;
+    const outside = change.outside === "written";
+    if (!outside && (change.operation !== "remove" || known.setByPeople)) return null;
+    const evidence = [writtenBy(known, change)];
+    if (outside) evidence.push("The plan's drift shows that it was written outside Terraform.");
+    if (known.harm && change.operation === "remove") evidence.push(`Removing it ${known.harm}.`);
+    if (change.obstacle) evidence.push(change.obstacle);
+    const returning = known.comesBack === undefined ? "unknown" : known.comesBack ? "recurs" : "takes-effect";
+    const effect = change.obstacle ? "apply-fails" : returning;
+    return { confidence: "likely", effect, evidence, cure: leaveToWriter(judgement) };
+  },
+});
 
-export const catalogKey: Rule = (change, facts) => {
-  const { known } = facts;
-  if (!known || change.operation === "add" || change.provider.readsOnlyOwnKeys(change)) return null;
-  const outside = change.outside === "written";
-  if (!outside && (change.operation !== "remove" || known.setByPeople)) return null;
-  const evidence = [writtenBy(known, change)];
-  if (outside) evidence.push("The plan's drift shows that it was written outside Terraform.");
-  if (known.harm && change.operation === "remove") evidence.push(`Removing it ${known.harm}.`);
-  const effect = effectOf(known, change);
-  if (effect === "apply-fails") evidence.push("A manifest cannot remove a key that another field manager owns.");
-  const fix = leaveToServer(change, facts);
-  return { rule: "catalog-key", classification: "server-applied", confidence: "likely", effect, evidence, fix };
-};
-
-function effectOf({ comesBack }: CatalogEntry, change: KeyChange): Effect {
-  if (change.manifest && !overridesOwners(change)) return "apply-fails";
-  return comesBack === undefined ? "unknown" : comesBack ? "recurs" : "takes-effect";
+export function writtenBy({ writer, source }: CatalogEntry, { site }: KeyChange): string {
+  return `${writer} writes this ${site.kind}${source === null ? ", as your config says" : ""}.`;
 }

@@ -1,9 +1,18 @@
-import { intentional, type Rule } from "./rule.js";
+import type { Judgement, Ruling } from "../model/rule.js";
+import { defineRule } from "../model/rule.js";
+import { ADVICE } from "./cures.js";
 
-export const intentionalKey: Rule = (_change, facts) =>
-  facts.listedAsIntentional
-    ? intentional("Your config lists this key under intentionalKeys.", {
-        rule: "intentional-key",
-        reprieve: "holds-cure",
-      })
-    : null;
+export const intentionalKey = defineRule({
+  id: "intentional-key",
+  classification: "intentional",
+  docs: {
+    title: "Your config calls this key intentional",
+    why: "The key matches `intentionalKeys` in your config, which overrides every other rule and all evidence.",
+    fix: ADVICE.nothing,
+  },
+  check({ facts }: Judgement): Ruling | null {
+    if (!facts.listedAsIntentional) return null;
+    const evidence = ["Your config lists this key under intentionalKeys."];
+    return { confidence: "likely", effect: "takes-effect", evidence, cure: null, reprieve: "holds-cure" };
+  },
+});

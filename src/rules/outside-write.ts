@@ -1,20 +1,25 @@
-import { leaveToServer } from "./cures.js";
-import type { Rule } from "./rule.js";
+import type { Judgement, Ruling } from "../model/rule.js";
+import { defineRule } from "../model/rule.js";
+import { leaveToWriter } from "./cures.js";
 
-export const outsideWrite: Rule = (change, facts) => {
-  // What is left of a manifest's changes shows only in `object`, so it did not come from the configuration.
-  if (change.operation === "add" || (change.outside !== "written" && !change.manifest)) return null;
-  const cause =
-    change.outside === "written"
-      ? "The key was written outside Terraform, and this plan undoes that."
-      : "The object has this key, and the manifest does not declare it so.";
-  const settledBy = change.object ? "--cluster or --applied" : "--applied";
-  return {
-    rule: "outside-write",
-    classification: "server-applied",
-    confidence: "unsure",
-    effect: "unknown",
-    evidence: [cause, `A controller and a hand edit look alike in one plan; ${settledBy} tells them apart.`],
-    fix: leaveToServer(change, facts),
-  };
-};
+export const outsideWrite = defineRule({
+  id: "outside-write",
+  classification: "server-applied",
+  docs: {
+    title: "The plan undoes a write by something unknown",
+    why: "The key was written outside Terraform and is not in the catalog. A controller would write it again and a person would not, and one plan cannot tell which it was. So the finding is unsure, and fails only with `--strict`.",
+    fix: "Settle it with `--cluster`, `--live` or `--applied`. If a controller writes the key, add it to `serverKeys` in your config and run `tfchurn fix`. If a person did, apply.",
+  },
+  check(judgement: Judgement): Ruling | null {
+    const { operation, outside, site } = judgement.change;
+    // Where state keeps the declared keys apart, a change that is no edit came from outside, with or without drift.
+    if (operation === "add" || (outside !== "written" && site.state !== "both-apart")) return null;
+    const evidence = [
+      outside === "written"
+        ? "The key was written outside Terraform, and this plan undoes that."
+        : "The live object has this key or value, and the configuration does not declare it.",
+      `A controller and a hand edit look alike in one plan; ${site.object ? "--cluster or " : ""}--applied tells them apart.`,
+    ];
+    return { confidence: "unsure", effect: "unknown", evidence, cure: leaveToWriter(judgement) };
+  },
+});

@@ -1,35 +1,54 @@
-import { catalogKindOf, type KeyChange } from "../changes/key-change.js";
-import { mapKindOf } from "../families/plain/key-maps.js";
+import type { KeyChange } from "../model/key-change.js";
 import type { ServerKey } from "../model/report.js";
-import { editConfiguration, leaveToServer } from "./cures.js";
-import { isSpurious, type Judgement, type Verdict } from "./rule.js";
+import type { Judgement, Ruling } from "../model/rule.js";
+import { defineRule, isSpurious, noted } from "../model/rule.js";
+import { editConfiguration, leaveToWriter } from "./cures.js";
 
 const REPEATED = "The applied plan held the same change. That is proof, assuming that it was applied.";
 
-/** The verdict for a change that was applied and is planned again. */
-export function asRepeated({ change, facts, verdict }: Judgement): Verdict {
-  if (verdict.reprieve) return verdict;
-  const effect = verdict.effect === "apply-fails" ? "apply-fails" : "recurs";
-  const teach = change.operation !== "add" && !facts.known ? { configEntry: entryFor(change) } : {};
-  if (isSpurious(verdict) && verdict.confidence !== "unsure") {
-    const learnt = verdict.rule === "controller-key" ? teach : {};
-    return { ...verdict, ...learnt, confidence: "proven", effect, evidence: [...verdict.evidence, REPEATED] };
-  }
-  const repeated = { ...verdict, ...teach, rule: "repeated-change", confidence: "proven", effect } as const;
-  if (change.operation !== "add") {
-    const evidence = ["Something writes this key again after each apply.", REPEATED];
-    return { ...repeated, classification: "server-applied", evidence, fix: leaveToServer(change, facts) };
-  }
-  return {
-    ...repeated,
-    classification: "vanished-key",
-    evidence: ["The server or the provider drops this key after each apply.", REPEATED],
-    fix: editConfiguration("Delete the key from the configuration, or set it where the server keeps it."),
-  };
-}
+export const repeatedChange = defineRule({
+  id: "repeated-change",
+  classification: "server-applied",
+  weighs: "applied",
+  docs: {
+    title: "A change that was applied is planned again",
+    why: "The plan given with `--applied` held the same change to the same key. If that plan was applied, this is churn under any provider. A key that is added again and again is a vanished key.",
+    fix: "Leave the key to its writer, and add the printed entry to `serverKeys` in your config. If the server drops the key, delete it from the configuration.",
+  },
+  check(judgement: Judgement): Ruling | null {
+    const { change, facts, verdict } = judgement;
+    if (!facts.repeats || verdict.reprieve) return null;
+    const proof = {
+      confidence: "proven",
+      effect: verdict.effect === "apply-fails" ? "apply-fails" : "recurs",
+    } as const;
+    const teach = change.operation !== "add" && !facts.known ? { configEntry: entryFor(change) } : {};
+    if (isSpurious(verdict) && verdict.confidence !== "unsure") {
+      return {
+        ...noted(verdict, REPEATED),
+        ...proof,
+        ...(verdict.confidence === "likely" && verdict.classification === "server-applied" && teach),
+      };
+    }
+    const shared = { ...proof, ...teach };
+    if (change.operation !== "add") {
+      const evidence = ["Something writes this key again after each apply.", REPEATED];
+      return { ...shared, evidence, cure: leaveToWriter(judgement) };
+    }
+    return {
+      ...shared,
+      classification: "vanished-key",
+      evidence: ["The server or the provider drops this key after each apply.", REPEATED],
+      cure: editConfiguration("Delete the key from the configuration, or set it where the server keeps it."),
+    };
+  },
+});
 
-function entryFor(change: KeyChange): ServerKey {
-  const kind = catalogKindOf(change);
-  const place = kind ? { kinds: [kind] } : { types: [change.resource.type] };
-  return { key: change.key, map: mapKindOf(change.path), ...place, comesBack: true };
+function entryFor({ site, resource, key }: KeyChange): ServerKey {
+  return {
+    key,
+    map: site.kind,
+    ...(site.place ? { kinds: [site.place] } : { types: [resource.type] }),
+    comesBack: true,
+  };
 }

@@ -1,18 +1,28 @@
 import { withoutInstanceKeys } from "../model/address.js";
-import { declarationIn } from "../providers/neighbours.js";
-import { leaveToServer } from "./cures.js";
-import type { Rule } from "./rule.js";
+import type { Resource } from "../model/resource.js";
+import type { Judgement, Ruling } from "../model/rule.js";
+import { defineRule } from "../model/rule.js";
+import { leaveToWriter } from "./cures.js";
 
-export const rivalResource: Rule = (change, facts) => {
-  if (change.operation !== "remove" || change.manifest || change.provider.readsOnlyOwnKeys(change)) return null;
-  const rival = facts.neighbours.find((other) => declarationIn(other, change));
-  if (!rival) return null;
-  return {
-    rule: "rival-resource",
-    classification: "server-applied",
-    confidence: "proven",
-    effect: "recurs",
-    evidence: [`${withoutInstanceKeys(rival.address)} declares this key on the same object, so each undoes the other.`],
-    fix: leaveToServer(change, facts),
-  };
-};
+export const rivalResource = defineRule({
+  id: "rival-resource",
+  classification: "server-applied",
+  docs: {
+    title: "Another resource declares the key that this one removes",
+    why: "One resource manages an object's whole map, and another one, such as a `kubernetes_labels`, sets a key in it. Each apply undoes the other resource's work.",
+    fix: "Put the key into `ignore_changes` on the resource that manages the whole map, or declare it only there.",
+  },
+  check(judgement: Judgement): Ruling | null {
+    const rival = rivalOf(judgement);
+    if (!rival) return null;
+    const evidence = [
+      `${withoutInstanceKeys(rival.address)} declares this key on the same object, so each undoes the other.`,
+    ];
+    return { confidence: "proven", effect: "recurs", evidence, cure: leaveToWriter(judgement) };
+  },
+});
+
+export function rivalOf({ change, facts }: Judgement): Resource | undefined {
+  if (change.operation !== "remove" || change.site.state !== "live-keys") return undefined;
+  return facts.neighbours.find(({ declared }) => declared)?.resource;
+}

@@ -1,43 +1,28 @@
-import type { KeyChange } from "../changes/key-change.js";
-import { apiServerKey } from "./api-server-key.js";
+import type { KeyChange } from "../model/key-change.js";
+import type { Facts, Rule, Verdict } from "../model/rule.js";
+import { EVIDENCE_KINDS } from "../model/rule.js";
 import { catalogKey } from "./catalog-key.js";
-import { declaredEdit, presumedEdit } from "./configuration-edit.js";
-import { immutableTemplate } from "./immutable-template.js";
-import { importEffectiveLabel } from "./import-effective-label.js";
-import { importHiddenKey } from "./import-hidden-key.js";
-import { importManifest } from "./import-manifest.js";
+import { configurationEdit, presumedEdit } from "./configuration-edit.js";
 import { intentionalKey } from "./intentional-key.js";
-import { manifestForeignKey } from "./manifest-foreign-key.js";
-import { manifestNull } from "./manifest-null.js";
-import { manifestUnknownValue } from "./manifest-unknown-value.js";
 import { outsideWrite } from "./outside-write.js";
+import { repeatedChange } from "./repeated-change.js";
 import { rivalResource } from "./rival-resource.js";
-import type { Facts, Rule, Verdict } from "./rule.js";
-import { sharedFieldManager } from "./shared-field-manager.js";
 
-/** The first rule that gives a verdict wins, so each may assume that those before it gave none. */
-const RULES: readonly Rule[] = [
-  intentionalKey,
-  manifestNull,
-  manifestUnknownValue,
-  importManifest,
-  sharedFieldManager,
-  immutableTemplate,
-  importEffectiveLabel,
-  declaredEdit,
-  manifestForeignKey,
-  rivalResource,
-  apiServerKey,
-  importHiddenKey,
-  catalogKey,
-  outsideWrite,
-];
+/** The rules that hold for any provider: those that run before a family's own, and those that run after. */
+export const FIRST_RULES = [intentionalKey] as const;
+export const LAST_RULES = [configurationEdit, rivalResource, catalogKey, outsideWrite, repeatedChange] as const;
 
-/** The verdict from the plan alone. */
+/** Weighs each kind of evidence in turn. */
 export function verdictFor(change: KeyChange, facts: Facts): Verdict {
-  for (const rule of RULES) {
-    const verdict = rule(change, facts);
-    if (verdict) return verdict;
+  const rules: readonly Rule[] = [...FIRST_RULES, ...change.family.rules, ...LAST_RULES];
+  const judgement = { change, facts, verdict: presumedEdit(change) };
+  for (const kind of EVIDENCE_KINDS) {
+    for (const { id, classification, weighs, check } of rules) {
+      const ruling = weighs === kind && check(judgement);
+      if (!ruling) continue;
+      judgement.verdict = { rule: id, classification, ...ruling };
+      break;
+    }
   }
-  return presumedEdit(change);
+  return change.family.amend(judgement);
 }

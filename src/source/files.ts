@@ -1,3 +1,5 @@
+import { relative, sep } from "node:path";
+
 /** The source tree. What cannot be read is empty or null, since missing sources never fail a check. */
 export interface SourceFiles {
   list(folder: string): string[];
@@ -21,4 +23,10 @@ export function isTerraformFile(name: string): boolean {
 
 export function isOverrideFile(file: string): boolean {
   return /(?:^|[_\\/])override\.(?:tf|tofu)(?:\.json)?$/.test(file);
+}
+
+/** With forward slashes on every system. */
+export function pathIn(repository: string, path: string): string {
+  const inside = path.startsWith(repository + sep);
+  return (inside ? path.slice(repository.length + 1) : relative(repository, path)).replaceAll(sep, "/") || ".";
 }

@@ -5,7 +5,7 @@ import { parseAddress } from "../model/address.js";
 import { lazy, memoize } from "../model/collections.js";
 import { isLocalSource } from "../model/configuration.js";
 import { listAt, parseOrUndefined, textAt } from "../model/json.js";
-import type { Plan } from "../plan/plan.js";
+import type { Plan } from "../model/resource.js";
 import { isOverrideFile, isTerraformFile, type SourceFiles, TERRAGRUNT_FILE, type Workspace } from "./files.js";
 import { originalOf } from "./generated.js";
 import { readUnit, type TerragruntUnit } from "./terragrunt.js";

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
+import { RULES } from "../../src/families/families.js";
 import { check } from "../../src/index.js";
-import { prose } from "../../src/report/markdown-text.js";
-import { RULE_IDS, RULE_TEXTS } from "../../src/report/rule-texts.js";
 import { changeLine, verdictLine } from "../../src/report/wording.js";
 import { fixture } from "../support/fixtures.js";
 
@@ -30,7 +29,7 @@ const EXAMPLES = {
 
 const INTRODUCTION = `# Rules
 
-<!-- test/docs/rules.test.ts writes this page from src/report/rule-texts.ts and the fixtures. -->
+<!-- test/docs/rules.test.ts writes this page from the rules' own texts and the fixtures. -->
 
 Each changed key gets one rule's verdict. A key's name alone decides little: the same key is churn under one provider and an edit under another. \`tfchurn explain RULE\` prints a rule, and \`tfchurn explain KEY\` a catalog entry.
 
@@ -52,7 +51,7 @@ These are reported with \`churns: false\`, and pass even with \`--strict\`:
 - a key that a manifest drops under \`computed_fields\` while another manager keeps it.
 `;
 
-async function sectionOf(rule: string) {
+async function sectionOf({ id: rule, classification, docs: { title, why, fix } }) {
   const [name, evidence] = EXAMPLES[rule];
   const { text, json, folder } = fixture(name);
   const options = {
@@ -65,20 +64,19 @@ async function sectionOf(rule: string) {
     evidence && { [evidence]: options[evidence]() },
   );
   const finding = report.plans[0].findings.find((each) => each.rule === rule);
-  expect(finding?.classification, rule).toBe(RULE_TEXTS[rule].classification);
-  const { title, why, fix } = RULE_TEXTS[rule];
+  expect(finding?.classification, rule).toBe(classification);
   const example = [finding.address, changeLine(finding), verdictLine(finding), finding.fix?.snippet].filter(Boolean);
   return [
     `## ${rule}`,
-    `${prose(title)}.`,
-    `**[Example](../${folder})**${evidence ? `, with \`--${evidence}\`` : ""}: ${prose(json("expected").story)}`,
+    `${title}.`,
+    `**[Example](../${folder})**${evidence ? `, with \`--${evidence}\`` : ""}: ${json("expected").story}`,
     `\`\`\`\n${example.join("\n")}\n\`\`\``,
-    `**Why:** ${prose(why)}`,
-    `**Fix:** ${prose(fix)}\n`,
+    `**Why:** ${why}`,
+    `**Fix:** ${fix}\n`,
   ].join("\n\n");
 }
 
 test("the rules page shows every rule on a real plan", async () => {
-  const sections = await Promise.all(RULE_IDS.map(sectionOf));
+  const sections = await Promise.all(RULES.map(sectionOf));
   await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot("../../docs/rules.md");
 });

@@ -7,7 +7,7 @@ import { Sources } from "../../src/source/sources.js";
 /** Runs the fixer on one file in memory. */
 export async function fixText(text: string, rawPlan: object, config = {}) {
   const plan = readOnePlan(JSON.stringify(rawPlan));
-  const { judgements, findings } = await judgePlan(plan, toSettings(config), {});
+  const { judgements } = await judgePlan(plan, toSettings(config), {});
   const files = {
     list: () => ["main.tf"],
     read: (file: string) => (file.endsWith("main.tf") ? text : null),
@@ -18,8 +18,7 @@ export async function fixText(text: string, rawPlan: object, config = {}) {
     name: ".",
     plan,
     sources,
-    judgements,
-    findings: findings.map((each) => ({ ...each, fails: each.churns })),
+    judgements: judgements.map((each) => ({ ...each, finding: { ...each.finding, fails: each.finding.churns } })),
   };
   const { changes, refused } = planFix([stack], () => null);
   return { text: changes[0]?.after ?? text, refusals: refused.map(({ reason }) => reason) };

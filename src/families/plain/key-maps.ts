@@ -1,20 +1,11 @@
-import type { MapKind } from "../../catalog/entry.js";
 import { Diff, marksAnything } from "../../model/diff.js";
 import { isContainer, isRecord, member, type Path, type Step, textAt } from "../../model/json.js";
+import type { Entry, MapKind } from "../../model/key-change.js";
+import { entryOf } from "../../model/key-change.js";
 
-export const UNKNOWN: unique symbol = Symbol("known after apply");
-
-/** A key's value on one side. Undefined is an absent key, which differs from an explicit null. */
-export type Value = string | null | undefined;
-
-export interface Entry {
-  before: Value;
-  after: Value | typeof UNKNOWN;
-  sensitive: boolean;
-}
-
-/** A labels or annotations map within a resource. */
-export interface LabelMap {
+/** A map of keys within a value. */
+export interface KeyMap {
+  kind: MapKind;
   path: Path;
   /** Differs from `path` where a named block has moved in its list. */
   priorPath: Path;
@@ -30,18 +21,14 @@ export interface Search {
   unchanged: boolean;
 }
 
-const MAP_NAME = /(?:^|_)(?:labels|annotations)$/;
-
-export function isMapName(step: Step): step is string {
-  return typeof step === "string" && MAP_NAME.test(step) && !step.endsWith("match_labels");
+/** Which kind of map an attribute is. Only the search for maps goes by a name; a site then carries its kind. */
+export function mapKindNamed(step: Step | undefined): MapKind | undefined {
+  if (typeof step !== "string" || !step.endsWith("s") || step.endsWith("match_labels")) return undefined;
+  return step.match(/(?:^|_)(label|annotation)s$/)?.[1] as MapKind | undefined;
 }
 
-export function mapKindOf(path: Path): MapKind {
-  return String(path.at(-1)).endsWith("labels") ? "label" : "annotation";
-}
-
-export function findMaps(root: Diff, search: Search): LabelMap[] {
-  const found: LabelMap[] = [];
+export function findMaps(root: Diff, search: Search): KeyMap[] {
+  const found: KeyMap[] = [];
   const path: Step[] = [];
   const priorPath: Step[] = [];
   const visit = (parent: Diff, blockRemoved: boolean): void => {
@@ -56,8 +43,9 @@ export function findMaps(root: Diff, search: Search): LabelMap[] {
       const diff = parent.child(step, priorStep);
       path.push(step);
       priorPath.push(priorStep);
-      if (isMapName(step) && holdsKeys(before) && holdsKeys(after)) {
-        found.push({ path: [...path], priorPath: [...priorPath], diff, blockRemoved });
+      const kind = mapKindNamed(step);
+      if (kind && holdsKeys(before) && holdsKeys(after)) {
+        found.push({ kind, path: [...path], priorPath: [...priorPath], diff, blockRemoved });
       } else {
         visit(diff, blockRemoved || (typeof step === "number" && after === undefined && !diff.unknown));
       }
@@ -103,14 +91,6 @@ export function entriesOf(map: Diff): Map<string, Entry> {
 /** Whether the planned keys themselves are unknown, so that none of them can be called removed. */
 export function keysUnknown(map: Diff): boolean {
   return map.unknown || (Array.isArray(map.after) && map.after.some((block) => keyOfBlock(block) === undefined));
-}
-
-export function entryOf({ before, after, unknown, sensitive }: Diff): Entry {
-  return { before: scalar(before), after: unknown ? UNKNOWN : scalar(after), sensitive };
-}
-
-function scalar(value: unknown): Value {
-  return value == null ? value : isContainer(value) ? undefined : String(value);
 }
 
 function keyOfBlock(block: unknown): string | undefined {

@@ -1,0 +1,25 @@
+import type { Path } from "../../model/json.js";
+import type { KeyChange, MapSite } from "../../model/key-change.js";
+import type { Resource } from "../../model/resource.js";
+import { blockPathInObject } from "../kubernetes/block-paths.js";
+import { kubernetes } from "../kubernetes/family.js";
+import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
+import { hostOf, inRootMetadata, siteOn } from "../kubernetes/kubernetes.js";
+
+const KINDS: ReadonlyMap<string, string> = new Map([
+  ["argocd_application", "Application"],
+  ["argocd_application_set", "ApplicationSet"],
+  ["argocd_project", "AppProject"],
+]);
+
+/** argoproj-labs/argocd. Its applications hide more keys than the kubernetes provider; its projects hide none. */
+export const argocd = {
+  ...kubernetes,
+  types: /^argocd_/,
+  describe: ({ type }: Resource, path: Path): Partial<MapSite> =>
+    siteOn(null, KINDS.get(type), path[0] === "metadata" ? blockPathInObject(path) : null),
+  hides: ({ resource, site, key }: KeyChange): boolean =>
+    resource.type.startsWith("argocd_application") &&
+    inRootMetadata(site) &&
+    (hostOf(key).endsWith("kubernetes.io") || key === "notified.notifications.argoproj.io"),
+} satisfies KubernetesFamily;

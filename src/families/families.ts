@@ -1,0 +1,37 @@
+import { memoize, unique } from "../model/collections.js";
+import type { Family } from "../model/family.js";
+import type { Resource } from "../model/resource.js";
+import { FIRST_RULES, LAST_RULES } from "../rules/rules.js";
+import { argocd } from "./argocd/family.js";
+import { google } from "./google/family.js";
+import { kubectl } from "./kubectl/family.js";
+import { kubernetesManifest } from "./kubernetes-manifest/family.js";
+import { kubernetesPatch } from "./kubernetes-patch/family.js";
+import { kubernetesTyped } from "./kubernetes-typed/family.js";
+import { plain } from "./plain/plain.js";
+import { rancher2 } from "./rancher2/family.js";
+
+/** The first whose `types` match a resource is its family. */
+export const FAMILIES = [
+  kubernetesManifest,
+  kubernetesPatch,
+  kubernetesTyped,
+  kubectl,
+  rancher2,
+  google,
+  argocd,
+] as const;
+
+export const RULES = unique([
+  ...FAMILIES.flatMap(({ rules }): (typeof rules)[number][] => [...rules]),
+  ...LAST_RULES,
+  ...FIRST_RULES,
+]);
+
+export type RuleId = (typeof RULES)[number]["id"];
+
+const familyOfType = memoize((type: string): Family => FAMILIES.find(({ types }) => types.test(type)) ?? plain);
+
+export function familyOf({ type }: Resource): Family {
+  return familyOfType(type);
+}

@@ -1,0 +1,42 @@
+import type { Family, Reading } from "../../model/family.js";
+import type { Path } from "../../model/json.js";
+import type { KeyChange, MapSite } from "../../model/key-change.js";
+import type { Resource } from "../../model/resource.js";
+import { mapKindNamed } from "../plain/key-maps.js";
+import type { MirroredChange } from "../plain/mirrors.js";
+import { mirroredChanges } from "../plain/mirrors.js";
+import { plain } from "../plain/plain.js";
+import { importEffectiveLabel } from "./import-effective-label.js";
+
+const LABEL_ATTRIBUTES = ["labels", "resource_labels", "user_labels"];
+
+const MOVED_TO_DEFAULTS: KeyChange["edit"] = {
+  evidence: "The key moves between the resource and the provider's default_labels, and keeps its value.",
+  confidence: "likely",
+  effect: "no-op",
+};
+
+/** hashicorp/google and google-beta. From 5.0 a server's keys live only in `effective_*`, and are carried forward. */
+export const google = {
+  ...plain,
+  types: /^google_/,
+  rules: [importEffectiveLabel],
+  changesOf: (reading: Reading): MirroredChange[] =>
+    mirroredChanges(reading).map((change) => {
+      const [, , effective] = change.mirrored;
+      return effective?.before != null && effective.before === effective.after
+        ? { ...change, edit: MOVED_TO_DEFAULTS }
+        : change;
+    }),
+  // One map as configured, with the provider's defaults added, and as it is live.
+  describe({ diff }: Resource, path: Path): Partial<MapSite> {
+    const block = path.slice(0, -1);
+    const names = diff.at(block).steps();
+    const plural = `${mapKindNamed(path.at(-1))}s`;
+    const configured = (plural === "labels" && LABEL_ATTRIBUTES.find((name) => names.includes(name))) || plural;
+    const mirrors = [`terraform_${plural}`, `effective_${plural}`];
+    const all = [configured, ...mirrors];
+    if (!all.includes(String(path.at(-1))) || !mirrors.some((name) => names.includes(name))) return {};
+    return { attributes: all.map((name) => [...block, name]), state: "declared-keys" };
+  },
+} satisfies Family;

@@ -1,0 +1,22 @@
+import type { Ruling } from "../../model/rule.js";
+import { defineRule } from "../../model/rule.js";
+import { ADVICE, applyOnce } from "../../rules/cures.js";
+import type { ManifestJudgement } from "./changes.js";
+
+export const importManifest = defineRule({
+  id: "import-manifest",
+  classification: "import-drift",
+  docs: {
+    title: "An imported manifest adds a key that the object already has",
+    why: "An import stores the live object in the resource's `object` attribute and leaves its `manifest` attribute empty, so every key that you declare looks new.",
+    fix: ADVICE.applyOnce,
+  },
+  check({ change: { declared, stored, family, resource } }: ManifestJudgement): Ruling | null {
+    if (typeof declared.after !== "string" || stored.before !== declared.after || !family.wasImported(resource))
+      return null;
+    const evidence = [
+      "An import leaves no manifest in state, so the key looks new. The object already has this value.",
+    ];
+    return { confidence: "proven", effect: "no-op", evidence, cure: applyOnce() };
+  },
+});

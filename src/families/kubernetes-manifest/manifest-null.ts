@@ -1,0 +1,35 @@
+import type { Cure } from "../../model/cure.js";
+import type { Ruling } from "../../model/rule.js";
+import { defineRule, intentional } from "../../model/rule.js";
+import type { ManifestJudgement } from "./changes.js";
+
+export const manifestNull = defineRule({
+  id: "manifest-null",
+  classification: "vanished-key",
+  docs: {
+    title: "A key in a manifest's map is null",
+    why: "In a `kubernetes_manifest`, a null does not remove a key, unless `computed_fields` covers the map. Either the provider silently sends the old value again, or the apply fails because the key has vanished. An `optional()` attribute that is left out becomes such a null.",
+    fix: "Drop the entry, or filter nulls out of the map with a `for` expression. Replacing the resource fails in the same way.",
+  },
+  check({ change: { declared, stored, storedMapUnknown, site } }: ManifestJudgement): Ruling | null {
+    if (declared.after !== null) return null;
+    if (storedMapUnknown) {
+      const effect = stored.before == null ? "no-op" : "takes-effect";
+      return intentional("The key is null in a map that computed_fields covers, where a null removes it.", { effect });
+    }
+    const summary = "Drop the null entry, or filter nulls out of the map. Replacing the resource does not help.";
+    const cure: Cure = { kind: "drop-null", summary, edit: "drop-null", path: ["manifest", ...site.path] };
+    if (typeof stored.after !== "string") {
+      const evidence = [
+        "The key is null. The provider plans it, the server drops it, and Terraform rejects the result.",
+      ];
+      return { confidence: "proven", effect: "apply-fails", evidence, cure };
+    }
+    if (declared.before === null) {
+      const evidence = ["The key was set to null in an earlier apply, and its old value is still in the cluster."];
+      return { confidence: "proven", effect: "no-op", evidence, cure, reprieve: "stale" };
+    }
+    const evidence = ["The key is null, so the provider sends its old value again, and it stays in the cluster."];
+    return { confidence: "proven", effect: "no-op", evidence, cure };
+  },
+});

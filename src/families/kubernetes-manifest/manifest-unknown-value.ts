@@ -1,0 +1,22 @@
+import { UNKNOWN } from "../../model/key-change.js";
+import type { Ruling } from "../../model/rule.js";
+import { defineRule } from "../../model/rule.js";
+import type { ManifestJudgement } from "./changes.js";
+import { computedFields } from "./ownership.js";
+
+export const manifestUnknownValue = defineRule({
+  id: "manifest-unknown-value",
+  classification: "vanished-key",
+  docs: {
+    title: "A manifest's value is known only after apply",
+    why: "The provider plans to keep the old value. If the new one turns out to differ, Terraform rejects the final plan.",
+    fix: "Put the map into `computed_fields`.",
+  },
+  check({ change }: ManifestJudgement): Ruling | null {
+    if (change.declared.after !== UNKNOWN || typeof change.stored.after !== "string") return null;
+    const evidence = [
+      "The value is known only after apply, yet the provider plans the old one. A new value fails the apply.",
+    ];
+    return { confidence: "likely", effect: "apply-fails", evidence, cure: computedFields(change) };
+  },
+});

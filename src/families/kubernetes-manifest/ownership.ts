@@ -1,0 +1,38 @@
+import type { Cure } from "../../model/cure.js";
+import { at, textsAt } from "../../model/json.js";
+import type { KeyChange } from "../../model/key-change.js";
+
+const DEFAULT_COMPUTED_FIELDS: readonly string[] = ["metadata.annotations", "metadata.labels"];
+
+export const FORCE_CONFLICTS: Cure = {
+  kind: "force-conflicts",
+  summary: "Take the field back from whoever changed it, or copy their change into the manifest.",
+  edit: "by-hand",
+  snippet: "field_manager { force_conflicts = true }",
+  why: "Someone else changed this field, and whose value wins is yours to decide.",
+};
+
+export function computedFields({ resource: { diff }, site }: KeyChange): Cure {
+  const isSet = at(diff.after, ["computed_fields"]) != null;
+  return {
+    kind: "computed-fields",
+    summary: "Let the server add to this map. Your edits still apply, but outside edits to it are no longer undone.",
+    edit: "extend-list",
+    attribute: "computed_fields",
+    present: isSet ? textsAt(diff.after, ["computed_fields"]) : DEFAULT_COMPUTED_FIELDS,
+    defaults: DEFAULT_COMPUTED_FIELDS,
+    entries: site.spellings,
+  };
+}
+
+export function inList({ site }: KeyChange): boolean {
+  return site.path.some((step) => typeof step === "number");
+}
+
+/** Whether the apply sets the server's copy of this key whoever owns it: anew, or by force. */
+export function overridesOwners(change: KeyChange): boolean {
+  if (change.resource.action === "replace" || change.site.blockRemoved) return true;
+  const forces = at(change.resource.diff.after, ["field_manager", 0, "force_conflicts"]) === true;
+  // Force takes over a field that is sent. A removed key is sent only as part of an atomic list.
+  return forces && (change.operation !== "remove" || inList(change));
+}

@@ -1,0 +1,29 @@
+import { isKnown } from "../../model/key-change.js";
+import type { Ruling } from "../../model/rule.js";
+import { defineRule, intentional } from "../../model/rule.js";
+import { ADVICE, applyOnce } from "../../rules/cures.js";
+import { wholeMapWarning } from "../kubernetes/import-hidden-key.js";
+import type { KubernetesJudgement } from "../kubernetes/kubernetes.js";
+import { weighableKey } from "../kubernetes/managers.js";
+
+export const alreadyLive = defineRule({
+  id: "already-live",
+  classification: "import-drift",
+  weighs: "live",
+  docs: {
+    title: "The plan adds a key that the live object already has",
+    why: "The live object has the planned value, and only state lacks it. This finds imports that leave no trace in the plan.",
+    fix: ADVICE.applyOnce,
+  },
+  check(judgement: KubernetesJudgement): Ruling | null {
+    const { change } = judgement;
+    const live = weighableKey(judgement);
+    if (!live || change.operation !== "add" || !isKnown(change)) return null;
+    if (live.value !== change.after) {
+      const state = live.value === undefined ? "does not have this key" : "has another value";
+      return intentional(`The live object ${state}, so the apply really changes it.`, { confidence: "proven" });
+    }
+    const evidence = ["The live object already has this value. Only state lacks the key.", ...wholeMapWarning(change)];
+    return { confidence: "proven", effect: "no-op", evidence, cure: applyOnce() };
+  },
+});

@@ -1,0 +1,90 @@
+import { parseAddress } from "../../model/address.js";
+import type { Cure } from "../../model/cure.js";
+import type { Reading } from "../../model/family.js";
+import type { Path } from "../../model/json.js";
+import type { KeyChange, MapSite } from "../../model/key-change.js";
+import type { Resource } from "../../model/resource.js";
+import type { Facts } from "../../model/rule.js";
+import { ignoreKey } from "../../rules/cures.js";
+import { blockPathInObject } from "../kubernetes/block-paths.js";
+import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
+import { exactPattern, ignoreSettingFor } from "../kubernetes/ignore-settings.js";
+import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
+import { hostOf, inRootMetadata, objectNamedBy, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
+import { plainChanges } from "../plain/plain.js";
+import { alreadyLive } from "./already-live.js";
+import { immutableTemplate } from "./immutable-template.js";
+import { apiTypeOf, kindOf } from "./kinds.js";
+
+/** Flags that the provider defaults and an import cannot set, so they leave null in the first plan after it. */
+const DEFAULTED_FLAGS: Record<string, string | undefined> = {
+  Namespace: "wait_for_default_service_account",
+  Secret: "wait_for_service_account_token",
+  Service: "wait_for_load_balancer",
+  Deployment: "wait_for_rollout",
+  DaemonSet: "wait_for_rollout",
+  StatefulSet: "wait_for_rollout",
+  Job: "wait_for_completion",
+};
+
+/** The provider's test for an internal key. It has no dot boundary, so it hides `mykubernetes.io/x` too. */
+function isInternalKey(key: string): boolean {
+  const host = hostOf(key);
+  if (host === "app.kubernetes.io" || host === "service.beta.kubernetes.io") return false;
+  return host.endsWith("kubernetes.io") || key.includes("deprecated.daemonset.template.generation");
+}
+
+function filters({ site, resource }: KeyChange): boolean {
+  return inRootMetadata(site) && kindOf(resource) !== "ValidatingAdmissionPolicy";
+}
+
+function hides(change: KeyChange): boolean {
+  return filters(change) && isInternalKey(change.key);
+}
+
+const DELETED_HIDDEN_KEY: KeyChange["edit"] = {
+  evidence: "The provider hides this key unless it was declared, so it was deleted from the configuration.",
+  confidence: "proven",
+  effect: "takes-effect",
+};
+
+/** The resources of hashicorp/kubernetes that have a schema of their own, such as `kubernetes_service_v1`. */
+export const kubernetesTyped = {
+  ...kubernetes,
+  types: /^kubernetes_/,
+  rules: [immutableTemplate, alreadyLive, ...KUBERNETES_RULES],
+  hides,
+  filters,
+  changesOf: (reading: Reading): KeyChange[] =>
+    plainChanges(reading).map((change) =>
+      change.operation === "remove" && hides(change) && !change.site.blockRemoved
+        ? { ...change, edit: DELETED_HIDDEN_KEY }
+        : change,
+    ),
+  describe(resource: Resource, path: Path): Partial<MapSite> {
+    const metadata = resource.diff.child("metadata");
+    const block = Array.isArray(metadata.before ?? metadata.after) ? metadata.child(0) : metadata;
+    const { apiVersion, kind } = apiTypeOf(resource.type) ?? {};
+    return siteOn(objectNamedBy(block, apiVersion, kind), kind, blockPathInObject(path));
+  },
+  leaveToWriter(change: KeyChange, { configuration }: Facts): Cure {
+    const isDownloaded = configuration.isDownloaded(parseAddress(change.resource.address).modules);
+    if (!isDownloaded || !filters(change) || change.operation !== "remove") return ignoreKey(change);
+    return {
+      kind: "provider-ignore",
+      summary: "The module is downloaded, so add this to the kubernetes provider's block; then apply once.",
+      edit: "extend-provider-list",
+      attribute: ignoreSettingFor(change.site),
+      entries: [exactPattern(change.key)],
+    };
+  },
+  wasImported(resource: Resource): boolean {
+    const { before, after } = resource.diff.child(DEFAULTED_FLAGS[kindOf(resource) ?? ""] ?? "");
+    return resource.importing || (before === null && typeof after === "boolean");
+  },
+  podTemplateOf: (resource: Resource): Path | null => (rollsPods(kindOf(resource)) ? ["spec", 0, "template"] : null),
+  noteOn: (key: string): string | null =>
+    isInternalKey(key)
+      ? "The kubernetes provider hides it in a resource's own metadata unless it is declared, even on import."
+      : null,
+} satisfies KubernetesFamily;

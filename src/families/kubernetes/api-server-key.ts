@@ -1,0 +1,24 @@
+import { isKnown, isProvenEdit } from "../../model/key-change.js";
+import type { Judgement, Ruling } from "../../model/rule.js";
+import { defineRule } from "../../model/rule.js";
+import { leaveToWriter } from "../../rules/cures.js";
+import { rivalOf } from "../../rules/rival-resource.js";
+
+export const apiServerKey = defineRule({
+  id: "api-server-key",
+  classification: "server-applied",
+  docs: {
+    title: "The plan removes or changes a key that the API server owns",
+    why: "The API server keeps the label `kubernetes.io/metadata.name` equal to each namespace's name, whatever is sent. The change never lands, so it is in every plan.",
+    fix: "Put the key into `ignore_changes`. Under the kubernetes provider, deleting it from the configuration works too.",
+  },
+  check(judgement: Judgement): Ruling | null {
+    const { change, facts } = judgement;
+    if (!facts.known?.mirrorsName || change.site.state !== "live-keys") return null;
+    if (isProvenEdit(change) || rivalOf(judgement) || !isKnown(change)) return null;
+    const renamed = change.resource.action === "replace" && change.operation !== "remove";
+    if (renamed || (change.site.object && change.after === change.site.object.name)) return null;
+    const evidence = ["The API server sets this label to the name of every namespace, and keeps it there."];
+    return { confidence: "proven", effect: "recurs", evidence, cure: leaveToWriter(judgement) };
+  },
+});

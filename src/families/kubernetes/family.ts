@@ -1,0 +1,28 @@
+import type { KeyChange } from "../../model/key-change.js";
+import type { Resource } from "../../model/resource.js";
+import type { Verdict } from "../../model/rule.js";
+import { plain } from "../plain/plain.js";
+import { apiServerKey } from "./api-server-key.js";
+import { controllerKey } from "./controller-key.js";
+import { handEdit } from "./hand-edit.js";
+import { withIgnoreSetting } from "./ignore-settings.js";
+import { importHiddenKey } from "./import-hidden-key.js";
+import type { KubernetesFamily, KubernetesJudgement } from "./kubernetes.js";
+import { withOwners } from "./managers.js";
+
+/** They go after a family's own rules. */
+export const KUBERNETES_RULES = [apiServerKey, importHiddenKey, handEdit, controllerKey] as const;
+
+/** Where each family of Kubernetes resources starts from. */
+export const kubernetes = {
+  ...plain,
+  rules: KUBERNETES_RULES,
+  applySettings: ["field_manager", "computed_fields", "force", "force_conflicts"],
+  hides: (_: KeyChange): boolean => false,
+  filters: (_: KeyChange): boolean => false,
+  wasImported: ({ importing }: Resource): boolean => importing,
+  managerOf: (_: Resource): string | undefined => undefined,
+  relay: null,
+  amend: (judgement: KubernetesJudgement): Verdict =>
+    withIgnoreSetting({ ...judgement, verdict: withOwners(judgement) }),
+} satisfies KubernetesFamily;

@@ -1,0 +1,22 @@
+import type { Ruling } from "../../model/rule.js";
+import { defineRule, isSpurious } from "../../model/rule.js";
+import type { KubernetesJudgement } from "./kubernetes.js";
+import { arePeople, otherWriters } from "./managers.js";
+
+export const handEdit = defineRule({
+  id: "hand-edit",
+  classification: "intentional",
+  weighs: "live",
+  docs: {
+    title: "The plan undoes a person's edit",
+    why: "The live object shows that the key was written with kubectl, k9s, Lens or a similar tool. Undoing that is Terraform's job, and the key will stay away.",
+    fix: "Apply, or copy the edit into the configuration to keep it.",
+  },
+  check(judgement: KubernetesJudgement): Ruling | null {
+    const { facts, verdict } = judgement;
+    const couldBeByHand = verdict.confidence === "unsure" || (isSpurious(verdict) && facts.known?.setByPeople);
+    if (!couldBeByHand || !arePeople(otherWriters(judgement) ?? [])) return null;
+    const evidence = ["A person wrote the key by hand, and this plan undoes it."];
+    return { confidence: "likely", effect: "takes-effect", evidence, cure: null };
+  },
+});

@@ -1,0 +1,66 @@
+import { createRequire } from "node:module";
+import { lazy, memoize } from "../../model/collections.js";
+import { member } from "../../model/json.js";
+import type { MapSite } from "../../model/key-change.js";
+import type { Judgement, Verdict } from "../../model/rule.js";
+import { noted, reprieved } from "../../model/rule.js";
+import type { Matcher } from "../../text/glob.js";
+import type { KubernetesJudgement } from "./kubernetes.js";
+
+// RegExp misreads \A and (?i), and can take exponential time. RE2 is large, and most plans have no pattern.
+const loadRe2 = lazy((): typeof import("re2js") => createRequire(`${import.meta.dirname}/`)("re2js"));
+
+const matcherOf = memoize((pattern: string): Matcher => {
+  const { RE2JS } = loadRe2();
+  try {
+    const expression = RE2JS.compile(pattern);
+    return (key) => expression.test(key);
+  } catch {
+    // The provider treats an invalid pattern the same way.
+    return () => false;
+  }
+});
+
+export function ignoreSettingFor({ kind }: MapSite): string {
+  return `ignore_${kind}s`;
+}
+
+/** A Go regular expression for one key and no other. */
+export function exactPattern(key: string): string {
+  return `^${key.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")}$`;
+}
+
+/**
+ * Whether the kubernetes provider's `ignore_labels` or `ignore_annotations` covers a key. Undefined if the setting is
+ * built from locals or functions, which the plan does not show.
+ */
+export function isIgnoredByProvider({ change, facts: { configuration } }: Judgement): boolean | undefined {
+  const block = change.resource.type.startsWith("kubernetes_")
+    ? configuration.providerOf(change.resource.address)
+    : null;
+  const expression = member(block?.expressions, ignoreSettingFor(change.site));
+  const setting = block && expression !== undefined ? configuration.knownValue(expression, block.modules) : null;
+  if (!Array.isArray(setting)) return setting === null ? false : undefined;
+  return setting.some((pattern) => typeof pattern === "string" && matcherOf(pattern)(change.key));
+}
+
+/** Lets through the last removal of a key that the provider is now told to ignore. */
+export function withIgnoreSetting(judgement: KubernetesJudgement): Verdict {
+  const { change, verdict } = judgement;
+  const ignored =
+    verdict.classification === "server-applied" && change.operation === "remove" && isIgnoredByProvider(judgement);
+  if (ignored === false) return verdict;
+  const setting = `The provider's ${ignoreSettingFor(change.site)}`;
+  if (!change.family.filters(change)) {
+    const reach = "it reaches only the top-level metadata of resources such as kubernetes_service_v1";
+    return ignored ? noted(verdict, `${setting} matches it, but has no effect here: ${reach}.`) : verdict;
+  }
+  if (ignored)
+    return reprieved(verdict, "holds-cure", `${setting} now matches it. This is its last removal, so it passes.`);
+  // Had the setting matched, the provider would not have read the key as drift.
+  if (change.outside === "written") return verdict;
+  return {
+    ...noted(verdict, `${setting} is not readable in the plan, and may already cure this.`),
+    confidence: "unsure",
+  };
+}

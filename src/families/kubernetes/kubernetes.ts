@@ -1,0 +1,83 @@
+import { POD_TEMPLATE } from "../../catalog/entry.js";
+import type { ClusterObject } from "../../model/cluster-object.js";
+import { objectKey } from "../../model/cluster-object.js";
+import type { Diff } from "../../model/diff.js";
+import type { Family } from "../../model/family.js";
+import type { Path } from "../../model/json.js";
+import { textAt } from "../../model/json.js";
+import type { Entry, KeyChange, MapSite } from "../../model/key-change.js";
+import { entryOf } from "../../model/key-change.js";
+import type { Resource } from "../../model/resource.js";
+import type { Judgement } from "../../model/rule.js";
+
+/** What the families whose resources stand for Kubernetes objects tell the rules that they share. */
+export interface KubernetesFamily extends Family {
+  /** Whether the provider drops this key on read unless state has it. */
+  hides(change: KeyChange): boolean;
+  /** Whether the provider's `ignore_labels` and `ignore_annotations` reach this map. */
+  filters(change: KeyChange): boolean;
+  /** An import block, or the traces that `terraform import` leaves. */
+  wasImported(resource: Resource): boolean;
+  /** The field manager that the configuration chooses. */
+  managerOf(resource: Resource): string | undefined;
+  /** The field managers of a server that writes on everyone's behalf, Terraform's included. */
+  relay: RegExp | null;
+}
+
+export interface KubernetesChange extends KeyChange {
+  family: KubernetesFamily;
+}
+
+export type KubernetesJudgement = Judgement<KubernetesChange>;
+
+const ROLLING_KINDS: ReadonlySet<string | undefined> = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
+
+export function rollsPods(kind: string | undefined): boolean {
+  return ROLLING_KINDS.has(kind);
+}
+
+export function inRootMetadata({ objectPath }: Pick<MapSite, "objectPath">): boolean {
+  return objectPath?.length === 2 && objectPath[0] === "metadata";
+}
+
+/** Describes a map by its place in an object of some kind. */
+export function siteOn(
+  object: ClusterObject | null,
+  kind: string | undefined,
+  objectPath: Path | null,
+): Partial<MapSite> {
+  const inPodTemplate = objectPath?.at(-3) === "template" && objectPath.at(-2) === "metadata";
+  const place = inRootMetadata({ objectPath }) ? (kind ?? null) : inPodTemplate ? POD_TEMPLATE : null;
+  return {
+    object,
+    objectId: object && objectKey(object),
+    objectPath,
+    place,
+    restartsPods: inPodTemplate && rollsPods(kind),
+  };
+}
+
+/** The object that a block with `name`, `namespace` and `uid` names. */
+export function objectNamedBy(metadata: Diff, apiVersion?: string, kind?: string): ClusterObject | null {
+  const current = metadata.before ?? metadata.after;
+  const name = textAt(current, ["name"]);
+  if (!apiVersion || !kind || !name) return null;
+  return {
+    apiVersion,
+    kind,
+    name,
+    namespace: textAt(current, ["namespace"]) ?? "",
+    uid: textAt(current, ["uid"]) || null,
+    sensitive: metadata.child("name").sensitive || metadata.child("namespace").sensitive,
+  };
+}
+
+export function hostOf(key: string): string {
+  return key.split("/", 1)[0] ?? "";
+}
+
+/** The entry of a key that a resource's plan gives a known value. */
+export function declaredAt({ diff }: Resource, path: Path): Entry | null {
+  const entry = entryOf(diff.at(path));
+  return typeof entry.after === "string" ? entry : null;
+}

@@ -1,0 +1,39 @@
+import type { LiveKey, Verdict } from "../../model/rule.js";
+import { isSpurious, noted } from "../../model/rule.js";
+import { listOf } from "../../text/words.js";
+import type { KubernetesJudgement } from "./kubernetes.js";
+
+const TERRAFORM_MANAGER = /^(?:HashiCorp|Terraform|terraform-provider-.*)$/;
+// Lens sends no name of its own, so the server records its HTTP library.
+const PERSON_MANAGER = /^(?:kubectl(?:-.*|\.exe)?|k9s|(?:open|free)?lens(?:[ -].*)?|node-fetch|headlamp|aptakube)$/i;
+
+function liveKeyOf({ change, facts: { live } }: KubernetesJudgement): LiveKey | null {
+  return live?.managers.some((manager) => change.family.relay?.test(manager)) ? null : live;
+}
+
+/** The live key, unless the verdict is one that live objects cannot change. */
+export function weighableKey(judgement: KubernetesJudgement): LiveKey | null {
+  const { verdict } = judgement;
+  const proven = isSpurious(verdict) && verdict.confidence === "proven";
+  return proven || verdict.reprieve || verdict.classification === "vanished-key" ? null : liveKeyOf(judgement);
+}
+
+/** Who besides Terraform has written a key that the plan removes or changes. Null if that is not known. */
+export function otherWriters(judgement: KubernetesJudgement): string[] | null {
+  const { operation, family, resource } = judgement.change;
+  const live = weighableKey(judgement);
+  if (operation === "add" || live?.value === undefined || live.managers.length === 0) return null;
+  return live.managers.filter((manager) => manager !== family.managerOf(resource) && !TERRAFORM_MANAGER.test(manager));
+}
+
+export function arePeople(managers: readonly string[]): boolean {
+  return managers.length > 0 && managers.every((manager) => PERSON_MANAGER.test(manager));
+}
+
+export function withOwners(judgement: KubernetesJudgement): Verdict {
+  const { managers = [], ofWholeList } = liveKeyOf(judgement) ?? {};
+  if (managers.length === 0) return judgement.verdict;
+  const owned = ofWholeList ? "the list that holds the key" : "the key";
+  const owners = `field manager${managers.length > 1 ? "s" : ""} ${listOf(managers)}`;
+  return { ...noted(judgement.verdict, `In the cluster, ${owned} belongs to the ${owners}.`), managers };
+}

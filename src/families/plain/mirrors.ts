@@ -1,0 +1,29 @@
+import { groupBy } from "../../model/collections.js";
+import type { Reading } from "../../model/family.js";
+import { renderPath } from "../../model/json.js";
+import type { Entry, KeyChange } from "../../model/key-change.js";
+import { entryOf } from "../../model/key-change.js";
+import { plainChanges, siteOf } from "./plain.js";
+
+/** A key in a map that the provider also shows with its defaults added, or as it is live. */
+export interface MirroredChange extends KeyChange {
+  /** The key in each of the site's attributes. Empty if the map has no mirrors. */
+  mirrored: Entry[];
+}
+
+/** The changes of a resource whose family describes mirrors. A key counts once, as the first mirror to change has it. */
+export function mirroredChanges(reading: Reading): MirroredChange[] {
+  const byKey = groupBy(
+    plainChanges(reading),
+    ({ site, key }) => `${renderPath(site.attributes[0] ?? site.path)}\0${key}`,
+  );
+  return [...byKey.values()].flatMap((changes) => {
+    const { attributes = [] } = changes[0]?.site ?? {};
+    const [first] = attributes.flatMap((path) => changes.filter(({ site }) => site.path.at(-1) === path.at(-1)));
+    const [path, mirror] = attributes;
+    if (!first || !path || !mirror) return changes.map((change) => ({ ...change, mirrored: [] }));
+    const mirrored = attributes.map((each) => entryOf(reading.resource.diff.at([...each, first.key])));
+    const site = siteOf(reading, { ...first.site, path, priorPath: path, diff: reading.resource.diff.at(path) });
+    return { ...first, site, mirrored, sensitive: [...changes, ...mirrored].some(({ sensitive }) => sensitive) };
+  });
+}

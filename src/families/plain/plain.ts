@@ -1,0 +1,84 @@
+import { lazy } from "../../model/collections.js";
+import type { Diff } from "../../model/diff.js";
+import type { Family, Reading } from "../../model/family.js";
+import { at, renderPath } from "../../model/json.js";
+import type { Entry, KeyChange, MapSite } from "../../model/key-change.js";
+import { operationOf } from "../../model/key-change.js";
+import { changesInPlace } from "../../model/resource.js";
+import type { Judgement, Verdict } from "../../model/rule.js";
+import { ignoreKey } from "../../rules/cures.js";
+import type { KeyMap } from "./key-maps.js";
+import { entriesOf, findMaps, isBlockList, keysUnknown } from "./key-maps.js";
+import type { Naming } from "./spellings.js";
+import { passesThroughSet, spellingsOf } from "./spellings.js";
+
+/** Any provider that tfchurn has no particular knowledge of. */
+export const plain = {
+  types: /^/,
+  rules: [],
+  applySettings: [],
+  changesOf: plainChanges,
+  describe: (): Partial<MapSite> => ({}),
+  leaveToWriter: ignoreKey,
+  amend: ({ verdict }: Judgement): Verdict => verdict,
+} satisfies Family;
+
+/** The key changes of a resource whose maps have no mirrors. */
+export function plainChanges<Own extends Family>(reading: Reading<Own>): (KeyChange & { family: Own })[] {
+  if (!changesInPlace(reading.resource)) return [];
+  const maps = findMaps(reading.resource.diff, { pairByName: true, unchanged: false });
+  return maps.flatMap((map) => changesInMap(reading, map, reading.resource.drift));
+}
+
+export function changesInMap<Own extends Family>(
+  reading: Reading<Own>,
+  map: KeyMap,
+  drift: Diff | null,
+): (KeyChange & { family: Own })[] {
+  if (keysUnknown(map.diff)) return [];
+  const { resource, family } = reading;
+  // A block that is new in this plan has no past to drift from.
+  const drifted = drift && at(drift.after, map.priorPath) !== undefined ? entriesOf(drift.at(map.priorPath)) : null;
+  const site = lazy(() => siteOf(reading, map));
+  return [...entriesOf(map.diff)].flatMap(([key, entry]) => {
+    const before = entry.before ?? undefined;
+    const after: Entry["after"] = entry.after ?? undefined;
+    if (before === after) return [];
+    const sensitive = entry.sensitive || (drifted?.get(key)?.sensitive ?? false);
+    const [operation, outside] = [operationOf(entry), outsideChange(drifted?.get(key))];
+    return { resource, family, site: site(), key, before, after, sensitive, operation, outside };
+  });
+}
+
+export function siteOf(
+  { resource, family, configuration }: Reading,
+  { kind, path, diff, blockRemoved }: KeyMap,
+): MapSite {
+  const naming: Naming = {
+    attributeName: /^[a-z_][a-z\d_]*$/,
+    hasAttributes: (parent) => configuration.isNestedBlock(resource.address, parent),
+  };
+  return {
+    kind,
+    path,
+    pathText: renderPath(path),
+    spellings: spellingsOf(resource.diff.before, path, naming),
+    attributes: [path],
+    objectId: null,
+    object: null,
+    objectPath: null,
+    place: null,
+    state: "live-keys",
+    indexable: !isBlockList(diff) && !passesThroughSet(resource.type, path),
+    wasEmpty: Object.values(diff.before ?? {}).every((value) => value == null),
+    blockRemoved,
+    restartsPods: false,
+    withholdsValues: false,
+    ...family.describe(resource, path),
+  };
+}
+
+export function outsideChange(drifted: Entry | undefined): KeyChange["outside"] {
+  if (!drifted || (drifted.before ?? null) === (drifted.after ?? null)) return null;
+  return drifted.after == null ? "deleted" : "written";
+}

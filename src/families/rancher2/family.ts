@@ -1,0 +1,19 @@
+import type { Path } from "../../model/json.js";
+import type { MapSite } from "../../model/key-change.js";
+import type { Resource } from "../../model/resource.js";
+import { pascalCase } from "../../text/words.js";
+import { kubernetes } from "../kubernetes/family.js";
+import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
+import { objectNamedBy, siteOn } from "../kubernetes/kubernetes.js";
+
+/** rancher/rancher2 reads every live key, so one configured key makes a removal of all that it does not suppress. */
+export const rancher2 = {
+  ...kubernetes,
+  types: /^rancher2_/,
+  relay: /^(?:rancher|agent$|Go-http-client$)/,
+  describe({ type, diff }: Resource, path: Path): Partial<MapSite> {
+    const kind = pascalCase(type.replace(/^rancher2_|_v2$/g, ""));
+    const object = kind === "Namespace" ? objectNamedBy(diff, "v1", kind) : null;
+    return siteOn(object, kind, path.length === 1 ? ["metadata", ...path] : null);
+  },
+} satisfies KubernetesFamily;

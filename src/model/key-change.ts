@@ -1,0 +1,86 @@
+import type { ClusterObject } from "./cluster-object.js";
+import type { Diff } from "./diff.js";
+import type { Family } from "./family.js";
+import type { Path } from "./json.js";
+import { isContainer } from "./json.js";
+import type { Resource } from "./resource.js";
+import type { Verdict } from "./rule.js";
+
+export type MapKind = "label" | "annotation";
+
+export const UNKNOWN: unique symbol = Symbol("known after apply");
+
+/** A key's value on both sides. Undefined is an absent key, which differs from an explicit null. */
+export interface Entry {
+  before: string | null | undefined;
+  after: string | null | undefined | typeof UNKNOWN;
+  sensitive: boolean;
+}
+
+/** One map of keys in a resource, as its family describes it. */
+export interface MapSite {
+  kind: MapKind;
+  path: Path;
+  /** `path` as the report shows it. */
+  pathText: string;
+  /** `path` in HCL: one spelling, or several where a step may be an attribute or a key. */
+  spellings: string[];
+  /** Every attribute that holds this map, the one that the configuration sets first. The others mirror it. */
+  attributes: Path[];
+  /** The same for every resource that manages the object which this map is on. */
+  objectId: string | null;
+  object: ClusterObject | null;
+  /** The map's place in that object. */
+  objectPath: Path | null;
+  /** What the catalog calls that place. */
+  place: string | null;
+  /** Which keys state holds: all that are live, only those that were once declared, or each sort apart. */
+  state: "live-keys" | "declared-keys" | "both-apart";
+  /** False in a set or a list of blocks, where `ignore_changes` cannot name one key. */
+  indexable: boolean;
+  /** State has no keys in this map. */
+  wasEmpty: boolean;
+  /** The block that held it is gone from the configuration. */
+  blockRemoved: boolean;
+  restartsPods: boolean;
+  withholdsValues: boolean;
+}
+
+/** A changed key, with mirrors counted once. A family may add what only its own rules read. */
+export interface KeyChange extends Entry {
+  resource: Resource;
+  family: Family;
+  site: MapSite;
+  key: string;
+  operation: "add" | "update" | "remove";
+  /** What `resource_drift` shows happening to the key outside Terraform. */
+  outside: "written" | "deleted" | null;
+  /** What the family can tell of the change being the author's. If that is proven, no other cause is looked for. */
+  edit?: Pick<Verdict, "confidence" | "effect"> & { evidence: string };
+  /** Why applying the change will fail. */
+  obstacle?: string;
+}
+
+export function operationOf({ before, after }: Pick<Entry, "before" | "after">): KeyChange["operation"] {
+  return after == null ? "remove" : before == null ? "add" : "update";
+}
+
+export function identityOf({ resource, site, key }: Pick<KeyChange, "resource" | "site" | "key">): string {
+  return JSON.stringify([resource.address, site.pathText, key]);
+}
+
+export function isKnown(change: KeyChange): boolean {
+  return change.after !== UNKNOWN;
+}
+
+export function isProvenEdit({ edit, site }: KeyChange): boolean {
+  return edit?.confidence === "proven" || site.blockRemoved;
+}
+
+export function entryOf({ before, after, unknown, sensitive }: Diff): Entry {
+  return { before: scalar(before), after: unknown ? UNKNOWN : scalar(after), sensitive };
+}
+
+function scalar(value: unknown): Entry["before"] {
+  return value == null ? value : isContainer(value) ? undefined : String(value);
+}

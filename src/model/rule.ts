@@ -1,0 +1,95 @@
+import type { CatalogEntry } from "./catalog-entry.js";
+import type { Configuration } from "./configuration.js";
+import type { Cure } from "./cure.js";
+import type { Family } from "./family.js";
+import type { Entry, KeyChange } from "./key-change.js";
+import type { Classification, Confidence, Effect, ServerKey } from "./report.js";
+import type { Resource } from "./resource.js";
+
+/** Why a change passes the gate whatever its class, and whatever more evidence says. */
+export type Reprieve = "stale" | "rides-along" | "holds-cure" | "import-copy";
+
+export interface Verdict {
+  rule: string;
+  classification: Classification;
+  confidence: Confidence;
+  effect: Effect;
+  /** Sentences. They name keys, addresses and managers, and never values. */
+  evidence: string[];
+  cure: Cure | null;
+  reprieve?: Reprieve;
+  managers?: string[];
+  configEntry?: ServerKey;
+}
+
+/** One key on a live object. */
+export interface LiveKey {
+  value: string | undefined;
+  managers: string[];
+  /** They own the atomic list around the key, which says little about the key itself. */
+  ofWholeList: boolean;
+}
+
+/** What the rest of the plan, the team's settings and the evidence say of one change. */
+export interface Facts {
+  configuration: Configuration;
+  /** The catalog's entry, if it expects this key in this place. */
+  known: CatalogEntry | null;
+  listedAsIntentional: boolean;
+  /** The other resources that manage keys of the same object, and this key if they declare it. */
+  neighbours: readonly { resource: Resource; family: Family; declared: Entry | null }[];
+  live: LiveKey | null;
+  /** The plan that was last applied held the same change. */
+  repeats: boolean;
+}
+
+export interface Judgement<Change extends KeyChange = KeyChange> {
+  change: Change;
+  facts: Facts;
+  verdict: Verdict;
+}
+
+/** A rule's verdict, which has the rule's own id and class unless it says otherwise. */
+export type Ruling = Omit<Verdict, "rule" | "classification"> & Partial<Verdict>;
+
+/** In the order in which they are weighed. */
+export const EVIDENCE_KINDS = ["plan", "live", "applied"] as const;
+
+export interface Rule<Change extends KeyChange = KeyChange, Id extends string = string> {
+  id: Id;
+  classification: Classification;
+  /** Among the rules that weigh one kind of evidence, the first to give a ruling wins. */
+  weighs: (typeof EVIDENCE_KINDS)[number];
+  /** For `explain`, SARIF and the manual. Code stands in backticks. */
+  docs: { title: string; why: string; fix: string };
+  /** Sees the verdict so far. Null passes the change on. */
+  check(judgement: Judgement<Change>): Ruling | null;
+}
+
+export function defineRule<const Id extends string, Change extends KeyChange = KeyChange>(
+  rule: Omit<Rule<Change, Id>, "weighs"> & Partial<Pick<Rule, "weighs">>,
+): Rule<Change, Id> {
+  return { weighs: "plan", ...rule };
+}
+
+export function intentional(evidence: string, details: Partial<Verdict> = {}): Verdict {
+  const edit = { rule: "configuration-edit", classification: "intentional", confidence: "likely" } as const;
+  return { ...edit, effect: "takes-effect", evidence: [evidence], cure: null, ...details };
+}
+
+export function isSpurious({ classification }: { classification: Classification }): boolean {
+  return classification !== "intentional";
+}
+
+export function noted(verdict: Verdict, sentence: string): Verdict {
+  return { ...verdict, evidence: [...verdict.evidence, sentence] };
+}
+
+export function reprieved(verdict: Verdict, reprieve: Reprieve, reason: string): Verdict {
+  return {
+    ...noted(verdict, reason),
+    reprieve,
+    effect: verdict.effect === "recurs" ? "no-op" : verdict.effect,
+    cure: null,
+  };
+}

@@ -41,7 +41,7 @@ describe("from the plan alone", () => {
   test.each(fixtures)("$name", async ({ text, changes }) => {
     const demandOf = (change) =>
       ({ decides: verdictOf(change), passes: { fails: false }, either: {} })[change.planAlone];
-    expectFindings(await check(text("plan")), changes, demandOf);
+    expectFindings(await check(text("plan")), changes, (change) => ({ ...demandOf(change), rule: change.rule }));
   });
 });
 
@@ -49,7 +49,10 @@ describe("with live objects", () => {
   test.each(fixtures.filter(({ has }) => has("live")))("$name", async ({ text, changes }) => {
     const harmless = (change) => isSpurious(change) && !change.churns && change.planAlone === "passes";
     const report = await check(text("plan"), { live: text("live") });
-    expectFindings(report, changes, (change) => (harmless(change) ? { fails: false } : verdictOf(change)));
+    expectFindings(report, changes, (change) => ({
+      ...(harmless(change) ? { fails: false } : verdictOf(change)),
+      rule: change.ruleWithLive ?? change.rule,
+    }));
   });
 });
 

@@ -1,10 +1,6 @@
-import type { CatalogEntry } from "../model/catalog-entry.js";
 import { memoize } from "../model/collections.js";
-import type { Path } from "../model/json.js";
-import { at } from "../model/json.js";
-import type { KeyChange } from "../model/key-change.js";
+import { ANY_OBJECT, at, type CatalogEntry, type KeyChange, type Path, POD_TEMPLATE } from "../model/index.js";
 import { glob, globSet } from "../text/glob.js";
-import { ANY_OBJECT, POD_TEMPLATE } from "./entry.js";
 import { delivery } from "./vendors/delivery.js";
 import { google } from "./vendors/google.js";
 import { kubernetes } from "./vendors/kubernetes.js";
@@ -16,38 +12,19 @@ import { rancher } from "./vendors/rancher.js";
 
 const GROUPS = [kubernetes, google, otherClouds, rancher, openshift, delivery, networking, operators].flat();
 
-/** The built-in entries whose name or glob passes a test. */
-export function builtInEntries(accepts: (pattern: string) => boolean): CatalogEntry[] {
-  const entries: CatalogEntry[] = [];
-  for (const group of GROUPS) {
-    for (const key of group.keys) {
-      if (accepts(typeof key === "string" ? key : key.key))
-        entries.push({ ...group, ...(typeof key === "string" ? { key } : key) });
-    }
-  }
-  return entries;
-}
+export const BUILT_IN_ENTRIES: readonly CatalogEntry[] = GROUPS.flatMap(({ keys, ...shared }) =>
+  keys.map((key) => ({ ...shared, ...(typeof key === "string" ? { key } : key) })),
+);
 
 const matcherOf = memoize(glob);
 
-// A glob's literal parts rule out most keys without compiling it.
-function covers(pattern: string, key: string): boolean {
-  if (!pattern.includes("*")) return pattern === key;
-  return pattern.split("*").every((part) => key.includes(part)) && matcherOf(pattern)(key);
-}
-
 export class Catalog {
-  private readonly teamEntriesFor: (key: string) => CatalogEntry[];
+  /** Every entry for a name, wherever it applies. The team's come first, and a name stands before its glob. */
+  readonly named: (key: string) => CatalogEntry[];
 
   constructor(teamEntries: readonly CatalogEntry[]) {
-    this.teamEntriesFor = globSet(teamEntries, ({ key }) => key);
+    this.named = memoize(globSet([...teamEntries, ...BUILT_IN_ENTRIES], ({ key }) => key));
   }
-
-  /** Every entry for a name, wherever it applies. The team's come first, and a name stands before its glob. */
-  readonly named = memoize((key: string): CatalogEntry[] => [
-    ...this.teamEntriesFor(key),
-    ...builtInEntries((pattern) => covers(pattern, key)),
-  ]);
 
   /** The entry that expects a changed key in its place. */
   find(change: KeyChange): CatalogEntry | null {

@@ -52,6 +52,6 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<n
     tell(`${baselineFile} now accepts ${count(updated.findings.length, "finding")}.`);
     report = gate(plans, { ...policy, baseline: updated }, skipped);
   }
-  await emit(report, outputs, options.verbose ?? false);
+  emit(report, outputs, options.verbose ?? false);
   return exitCodeOf(report.summary);
 }

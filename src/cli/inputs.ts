@@ -6,7 +6,7 @@ import { showProgress } from "../io/progress.js";
 import { showSavedPlan } from "../io/terraform.js";
 import { type Origin, workspaceOf } from "../io/workspace.js";
 import { TfchurnError } from "../model/errors.js";
-import type { Plan } from "../model/resource.js";
+import type { Plan } from "../model/index.js";
 import { holdsPartOfPlan, SHOW_COMMAND, savedPlanKind } from "../plan/diagnose.js";
 import { readPlans } from "../plan/documents.js";
 import type { Workspace } from "../source/files.js";

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { EXIT } from "../gate/gate.js";
-import { exitIfAllWritten, STDERR, STDOUT, writeTo } from "../io/stdio.js";
+import { STDERR, STDOUT, writeTo } from "../io/stdio.js";
 import { TfchurnError } from "../model/errors.js";
 import { VERSION } from "../report/version.js";
 import { printable } from "../text/escape.js";
@@ -32,13 +32,7 @@ function program(): Command {
     command.exitOverride().configureOutput({
       writeOut: (text) => writeTo(STDOUT, text),
       writeErr: (text) => writeTo(STDERR, text),
-      outputError: (message) =>
-        tell(
-          message
-            .trim()
-            .replace(/^error: /, "")
-            .replaceAll("\n", " "),
-        ),
+      outputError: (message) => tell(message.replace(/^error: |\s+$/g, "").replaceAll("\n", " ")),
     });
   }
   return root;
@@ -55,14 +49,8 @@ function tellFault(error: unknown): void {
   const name = error instanceof Error ? error.name : "unknown";
   tell(`Internal fault (${name}), so nothing was judged. Please report it; TFCHURN_DEBUG=1 shows the details.`);
   if (!process.env.TFCHURN_DEBUG || !(error instanceof Error)) return;
-  writeTo(
-    STDERR,
-    `${(error.stack ?? "")
-      .split("\n")
-      .map((line) => printable(line).slice(0, 300))
-      .join("\n")}\n`,
-  );
+  for (const line of (error.stack ?? "").split("\n")) writeTo(STDERR, `${printable(line).slice(0, 300)}\n`);
 }
 
 process.on("uncaughtException", fail);
-program().parseAsync().catch(fail).then(exitIfAllWritten);
+program().parseAsync().catch(fail);

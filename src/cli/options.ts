@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SPURIOUS_CLASSES } from "../config/settings.js";
-import type { SpuriousClass } from "../model/report.js";
+import type { SpuriousClass } from "../model/index.js";
 
 /** What `check` and `fix` both take. */
 export interface JudgeOptions {

@@ -4,7 +4,7 @@ import { placeOfFile } from "../io/folders.js";
 import { STDOUT, writeTo } from "../io/stdio.js";
 import { writeReport } from "../io/write.js";
 import { TfchurnError } from "../model/errors.js";
-import type { Report } from "../model/report.js";
+import type { Report } from "../model/index.js";
 import { looksLikePlanOrState } from "../plan/diagnose.js";
 import { FORMATS, type FormatName, isFormatName } from "../report/formats.js";
 import { NO_PAINT } from "../report/view.js";
@@ -55,11 +55,11 @@ async function whatWouldBeLost(file: string): Promise<string | null> {
   return looksLikePlanOrState(text) ? "a plan or state" : null;
 }
 
-export async function emit(report: Report, outputs: readonly Output[], verbose: boolean): Promise<void> {
+export function emit(report: Report, outputs: readonly Output[], verbose: boolean): void {
   const nothingJudged = report.summary.errors === report.summary.plans;
   for (const { format, file } of outputs) {
     if (file !== null) writeReport(file, FORMATS[format](report, { verbose, paint: NO_PAINT }));
     else if (format !== "text" || !nothingJudged)
-      writeTo(STDOUT, FORMATS[format](report, { verbose, paint: await stdoutPaint() }));
+      writeTo(STDOUT, FORMATS[format](report, { verbose, paint: stdoutPaint() }));
   }
 }

@@ -1,6 +1,6 @@
 import { Catalog } from "../catalog/catalog.js";
 import { TfchurnError } from "../model/errors.js";
-import type { Config, Ignore, SpuriousClass } from "../model/report.js";
+import type { Config, Ignore, SpuriousClass } from "../model/index.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateConfig } from "../schema/validators.js";
 import { globSet, type Matcher } from "../text/glob.js";

@@ -1,8 +1,5 @@
 import { TfchurnError } from "../model/errors.js";
-import { member } from "../model/json.js";
-import type { KeyChange } from "../model/key-change.js";
-import { identityOf, isKnown } from "../model/key-change.js";
-import type { Plan } from "../model/resource.js";
+import { identityOf, isKnown, type KeyChange, member, type Plan } from "../model/index.js";
 
 export interface AppliedEvidence {
   /** Whether the applied plan held the same change, and applied it the same way. */

@@ -1,8 +1,6 @@
-import type { ClusterObject } from "../model/cluster-object.js";
-import { objectKey } from "../model/cluster-object.js";
 import { append } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
-import { isRecord, type JsonObject, listAt, member, textAt } from "../model/json.js";
+import { type ClusterObject, isRecord, type JsonObject, listAt, member, objectKey, textAt } from "../model/index.js";
 import { outline } from "../plan/scan.js";
 import { parseYaml } from "../text/yaml.js";
 

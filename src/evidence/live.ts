@@ -1,9 +1,5 @@
-import type { ClusterObject } from "../model/cluster-object.js";
 import { groupBy } from "../model/collections.js";
-import { listAt, textAt } from "../model/json.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Notice } from "../model/report.js";
-import type { LiveKey } from "../model/rule.js";
+import { type ClusterObject, type KeyChange, type LiveKey, listAt, type Notice, textAt } from "../model/index.js";
 import { count, listOf } from "../text/words.js";
 import { type LiveObjects, parseLiveObjects } from "./live-objects.js";
 import { ownersOf } from "./managed-fields.js";

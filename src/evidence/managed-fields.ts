@@ -1,6 +1,5 @@
 import { unique } from "../model/collections.js";
-import { at, isRecord, listAt, member, type Path, textAt } from "../model/json.js";
-import type { LiveKey } from "../model/rule.js";
+import { at, isRecord, type LiveKey, listAt, member, type Path, textAt } from "../model/index.js";
 
 /** Every field manager that owns the key at `path` in a live object. */
 export function ownersOf(object: unknown, path: Path): Omit<LiveKey, "value"> {

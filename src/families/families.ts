@@ -1,6 +1,5 @@
 import { memoize, unique } from "../model/collections.js";
-import type { Family } from "../model/family.js";
-import type { Resource } from "../model/resource.js";
+import type { Family, Resource } from "../model/index.js";
 import { FIRST_RULES, LAST_RULES } from "../rules/rules.js";
 import { argocd } from "./argocd/family.js";
 import { google } from "./google/family.js";

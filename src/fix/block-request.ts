@@ -1,6 +1,5 @@
 import type { Node } from "../hcl/node.js";
-import { parseAddress } from "../model/address.js";
-import type { Resource } from "../model/resource.js";
+import { parseAddress, type Resource } from "../model/index.js";
 import type { Declaration } from "../source/sources.js";
 import { blockId } from "./instances.js";
 import type { Request, Stack } from "./request.js";

@@ -1,7 +1,7 @@
 import type { Node } from "../hcl/node.js";
 import { childrenOf, entriesOf, type ObjectEntry, unwrap } from "../hcl/syntax.js";
 import { findWrittenMap } from "../hcl/written-map.js";
-import type { Path } from "../model/json.js";
+import type { Path } from "../model/index.js";
 import { type Editing, insertAt, type TextEdit } from "./text-edit.js";
 
 export interface NullKeys {

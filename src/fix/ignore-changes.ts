@@ -10,7 +10,7 @@ import {
   unwrap,
 } from "../hcl/syntax.js";
 import { findWrittenMap } from "../hcl/written-map.js";
-import type { Path } from "../model/json.js";
+import type { Path } from "../model/index.js";
 import { appendToBlock, appendToList, indented, listAttribute } from "./append.js";
 import type { Editing } from "./text-edit.js";
 

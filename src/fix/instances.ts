@@ -1,12 +1,8 @@
 import type { Place } from "../hcl/node.js";
 import { OPEN, textOf } from "../hcl/value.js";
-import { withoutInstanceKeys } from "../model/address.js";
 import { append, cached, memoize } from "../model/collections.js";
-import { member, type Path } from "../model/json.js";
-import type { KeyChange } from "../model/key-change.js";
-import { entryOf, identityOf } from "../model/key-change.js";
-import type { Resource } from "../model/resource.js";
-import { isSpurious } from "../model/rule.js";
+import type { KeyChange, Path, Resource } from "../model/index.js";
+import { entryOf, identityOf, isSpurious, member, withoutInstanceKeys } from "../model/index.js";
 import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";
 import type { Declaration } from "../source/sources.js";
 import { Trace } from "../source/trace.js";

@@ -1,8 +1,6 @@
 import type { Node } from "../hcl/node.js";
 import type { SourceFile } from "../hcl/source-file.js";
-import { parseAddress } from "../model/address.js";
-import type { ProviderBlock } from "../model/configuration.js";
-import type { Cure } from "../model/cure.js";
+import { type Cure, type ProviderBlock, parseAddress } from "../model/index.js";
 import { aliasOf } from "../source/trace.js";
 import { hclString } from "../text/escape.js";
 import { indented, listAttribute } from "./append.js";

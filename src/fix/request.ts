@@ -1,6 +1,6 @@
 import type { SourceFile } from "../hcl/source-file.js";
 import type { Reported } from "../judge/judge.js";
-import type { Plan } from "../model/resource.js";
+import type { Plan } from "../model/index.js";
 import type { Sources } from "../source/sources.js";
 import type { Editing } from "./text-edit.js";
 

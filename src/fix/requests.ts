@@ -1,7 +1,6 @@
 import { pathIn } from "../source/files.js";
 import type { Declaration } from "../source/sources.js";
-import type { BlockEdit } from "./block-request.js";
-import { blockRequest, editableDeclaration } from "./block-request.js";
+import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
 import { dropNulls } from "./drop-null.js";
 import { ignoreKeys, isWrittenAsSet } from "./ignore-changes.js";
 import type { Instances } from "./instances.js";

@@ -1,12 +1,10 @@
 import type { Node } from "../hcl/node.js";
 import { attributeOf, expressionOf, stringOf } from "../hcl/syntax.js";
-import { parseAddress } from "../model/address.js";
 import { cached } from "../model/collections.js";
-import type { Cure } from "../model/cure.js";
+import { type Cure, parseAddress } from "../model/index.js";
 import { hclString } from "../text/escape.js";
 import { appendToBlock } from "./append.js";
-import type { BlockEdit } from "./block-request.js";
-import { blockRequest, editableDeclaration } from "./block-request.js";
+import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
 import { blockId } from "./instances.js";
 import type { Request, Requests, Stack } from "./request.js";
 import type { Editing } from "./text-edit.js";

@@ -1,7 +1,6 @@
 import { compareText } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
-import type { Notice, PlanReport } from "../model/report.js";
-import { isSpurious } from "../model/rule.js";
+import { isSpurious, type Notice, type PlanReport } from "../model/index.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateBaseline } from "../schema/validators.js";
 import { quoted } from "../text/escape.js";

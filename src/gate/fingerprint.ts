@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Finding } from "../model/report.js";
+import type { Finding } from "../model/index.js";
 
 /** Baselines store these, so the recipe must never change. */
 export function fingerprintOf(

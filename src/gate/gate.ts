@@ -1,5 +1,5 @@
-import type { Finding, Ignore, PlanReport, Report, SpuriousClass, Summary } from "../model/report.js";
-import { isSpurious } from "../model/rule.js";
+import type { Finding, Ignore, PlanReport, Report, SpuriousClass, Summary } from "../model/index.js";
+import { isSpurious } from "../model/index.js";
 import { type Baseline, staleWarnings } from "./baseline.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { Ignores } from "./ignores.js";

@@ -1,5 +1,4 @@
-import { withoutInstanceKeys } from "../model/address.js";
-import type { Finding, Ignore, Notice } from "../model/report.js";
+import { type Finding, type Ignore, type Notice, withoutInstanceKeys } from "../model/index.js";
 import { glob, globIndex, globSet, type Matcher } from "../text/glob.js";
 
 interface Entry {

@@ -1,20 +1,8 @@
 import { lazy } from "../model/collections.js";
-import { isRecord } from "../model/json.js";
+import { isRecord } from "../model/index.js";
 import { keyLinesOf, parseYaml } from "../text/yaml.js";
-import {
-  type Draft,
-  draftOf,
-  fromDraft,
-  fromPlain,
-  list,
-  mapping,
-  member,
-  NULL,
-  OPEN,
-  textOf,
-  unknownFrom,
-  type Value,
-} from "./value.js";
+import type { Draft, Value } from "./value.js";
+import { draftOf, fromDraft, fromPlain, list, mapping, member, NULL, OPEN, textOf, unknownFrom } from "./value.js";
 
 /** What a YAML or JSON text holds. Its keys point at their lines, if the text's own place is known. */
 export function decodeDocument(text: Value): Value {

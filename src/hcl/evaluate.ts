@@ -4,13 +4,12 @@ import type { Node } from "./node.js";
 import { OPERATORS } from "./pure-functions.js";
 import { callOf, childrenOf, entriesOf, expressionOf, partsOf, stringOf } from "./syntax.js";
 import { renderTemplate } from "./template.js";
+import type { Mapping, Member, Unknown, Value } from "./value.js";
 import {
   either,
   FAILS,
   isNull,
   list,
-  type Mapping,
-  type Member,
   mapping,
   member,
   NULL,
@@ -18,9 +17,7 @@ import {
   scalar,
   stepInto,
   textOf,
-  type Unknown,
   unknownFrom,
-  type Value,
 } from "./value.js";
 
 /** What an expression can refer to. */
@@ -120,7 +117,7 @@ function evaluateObject(node: Node, scope: Scope): Mapping {
   return result;
 }
 
-export function doubtOver(value: Value): Unknown {
+function doubtOver(value: Value): Unknown {
   return { ...unknownFrom(value), fails: false };
 }
 

@@ -1,6 +1,7 @@
 import { compareText, unique } from "../model/collections.js";
 import { decodeDocument, decodeDocuments } from "./documents.js";
 import { type HclFunction, PURE_FUNCTIONS } from "./pure-functions.js";
+import type { Mapping, Member, Value } from "./value.js";
 import {
   draftOf,
   either,
@@ -9,8 +10,6 @@ import {
   hasKnownKeys,
   isNull,
   list,
-  type Mapping,
-  type Member,
   mapping,
   member,
   NULL,
@@ -20,7 +19,6 @@ import {
   textOf,
   unknownFrom,
   unknownIn,
-  type Value,
 } from "./value.js";
 
 export function merge(parameters: readonly Value[]): Mapping {

@@ -1,5 +1,5 @@
 import { type Node, parseTree } from "jsonc-parser";
-import type { Path, Step } from "../model/json.js";
+import type { Path, Step } from "../model/index.js";
 
 /** The properties that declare resources in a `.tf.json` text, by `resource.type.name`. */
 export function jsonResources(text: string): Map<string, Node> {

@@ -1,6 +1,6 @@
 import type { Node as JsonNode } from "jsonc-parser";
 import { groupBy, lazy, memoize } from "../model/collections.js";
-import type { Path } from "../model/json.js";
+import type { Path } from "../model/index.js";
 import type { Span } from "../plan/scan.js";
 import { lineFinder } from "../text/words.js";
 import { jsonResources, offsetOfKey } from "./json-site.js";

@@ -1,5 +1,5 @@
 import { cached, groupBy } from "../model/collections.js";
-import type { Step } from "../model/json.js";
+import type { Step } from "../model/index.js";
 import { hclString } from "../text/escape.js";
 import type { Node } from "./node.js";
 
@@ -29,7 +29,7 @@ export function partsOf(node: Node): Node[] {
 }
 
 /** The blocks or attributes directly in a block. */
-export function itemsOf(owner: Node, type: "block" | "attribute"): Node[] {
+function itemsOf(owner: Node, type: "block" | "attribute"): Node[] {
   return childrenOf(childrenOf(owner, "body")[0], type);
 }
 
@@ -95,7 +95,7 @@ export function callOf(node: Node): { name: string; parameters: Node[] } | null 
 }
 
 /** The steps of a reference such as `metadata[0].labels["team"]`, or null if it is anything else. */
-export function traversalOf(expression: Node): Step[] | null {
+function traversalOf(expression: Node): Step[] | null {
   const steps = partsOf(expression).map((part): Step | undefined => {
     if (part.type === "variable_expr") return part.text;
     if (part.type === "get_attr") return partsOf(part)[0]?.text;

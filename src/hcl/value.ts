@@ -1,4 +1,4 @@
-import { isRecord, type Step } from "../model/json.js";
+import { isRecord, type Step } from "../model/index.js";
 import type { Place } from "./node.js";
 
 /** What the sources alone tell of an expression's value, and where each of its keys is written. */

@@ -1,4 +1,4 @@
-import type { Path, Step } from "../model/json.js";
+import type { Path, Step } from "../model/index.js";
 import type { Node } from "./node.js";
 import { attributeOf, blocksOf, callOf, childrenOf, entriesOf, expressionOf, unwrap } from "./syntax.js";
 

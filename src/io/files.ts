@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { closeSync, fstatSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, fstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import type { Inspect } from "../fix/fix.js";
 import { memoize } from "../model/collections.js";
 import { MAX_BYTES, tooLarge } from "../model/limits.js";
@@ -16,14 +16,10 @@ const MAX_SOURCE_BYTES = 10_000_000;
 
 export async function readText(path: string): Promise<string> {
   try {
-    const descriptor = path === STANDARD_INPUT ? STDIN : openSync(path, "r");
-    try {
-      const stats = fstatSync(descriptor);
-      if (stats.size > MAX_BYTES) throw tooLarge();
-      return decode(stats.isFile() ? readFileSync(descriptor) : await readPipe(descriptor));
-    } finally {
-      if (descriptor !== STDIN) closeSync(descriptor);
-    }
+    const stats = path === STANDARD_INPUT ? fstatSync(STDIN) : statSync(path);
+    if (stats.size > MAX_BYTES) throw tooLarge();
+    if (stats.isFile()) return decode(readFileSync(path === STANDARD_INPUT ? STDIN : path));
+    return decode(await readPipe(path === STANDARD_INPUT ? process.stdin : createReadStream(path)));
   } catch (error) {
     throw unreadable(error);
   }

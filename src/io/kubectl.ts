@@ -1,8 +1,7 @@
 import type { LiveSource } from "../evidence/live.js";
 import { LiveObjects, parseLiveObjects } from "../evidence/live-objects.js";
-import type { ClusterObject } from "../model/cluster-object.js";
-import { objectKey } from "../model/cluster-object.js";
 import { blaming, TfchurnError } from "../model/errors.js";
+import { type ClusterObject, objectKey } from "../model/index.js";
 import { count, shorten } from "../text/words.js";
 import { run } from "./process.js";
 import { showProgress } from "./progress.js";

@@ -1,9 +1,6 @@
 import { mapKindNamed } from "../families/plain/key-maps.js";
 import { unique } from "../model/collections.js";
-import { renderPath } from "../model/json.js";
-import type { Notice } from "../model/report.js";
-import type { Plan, Resource } from "../model/resource.js";
-import { changesInPlace } from "../model/resource.js";
+import { changesInPlace, type Notice, type Plan, type Resource, renderPath } from "../model/index.js";
 import { count, listOf } from "../text/words.js";
 import type { Dependencies } from "./dependencies.js";
 import { unknownPaths } from "./differences.js";

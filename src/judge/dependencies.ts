@@ -1,7 +1,15 @@
-import { modulePrefix, parseAddress, withoutInstanceKeys } from "../model/address.js";
 import { append, cached, lazy } from "../model/collections.js";
-import { at, isContainer, isRecord, member, textsAt } from "../model/json.js";
-import type { Plan, Resource } from "../model/resource.js";
+import type { Plan, Resource } from "../model/index.js";
+import {
+  at,
+  isContainer,
+  isRecord,
+  member,
+  modulePrefix,
+  parseAddress,
+  textsAt,
+  withoutInstanceKeys,
+} from "../model/index.js";
 
 /** Instances with a planned action, and groups of them. Every dependent of one thing gets the same array. */
 export type Pending = readonly (Resource | Pending)[];

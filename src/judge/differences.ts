@@ -1,7 +1,5 @@
-import type { Diff } from "../model/diff.js";
-import { isContainer, type Path, renderPath, type Step } from "../model/json.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Resource } from "../model/resource.js";
+import type { Diff, KeyChange, Path, Resource, Step } from "../model/index.js";
+import { isContainer, renderPath } from "../model/index.js";
 
 /** Whether anything known changes under `root`, apart from the maps that hold the `excused` keys. */
 export function differsBesides(resource: Resource, excused: readonly KeyChange[], root: Path = []): boolean {

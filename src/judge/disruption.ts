@@ -1,9 +1,5 @@
 import { familyOf } from "../families/families.js";
-import { startsWith } from "../model/json.js";
-import type { Disruption } from "../model/report.js";
-import type { Resource } from "../model/resource.js";
-import type { Judgement } from "../model/rule.js";
-import { isSpurious } from "../model/rule.js";
+import { type Disruption, isSpurious, type Judgement, type Resource, startsWith } from "../model/index.js";
 import { unknownPaths } from "./differences.js";
 
 /** What applying a spurious key change costs besides noise. */

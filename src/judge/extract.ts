@@ -1,9 +1,7 @@
 import { familyOf } from "../families/families.js";
 import { compareText } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Notice } from "../model/report.js";
-import type { Plan } from "../model/resource.js";
+import type { KeyChange, Notice, Plan } from "../model/index.js";
 
 /** The first step of judging: a plan's changed keys, by address, path and key. */
 export interface Extraction {

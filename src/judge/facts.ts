@@ -1,9 +1,7 @@
 import type { Settings } from "../config/settings.js";
 import { familyOf } from "../families/families.js";
 import { groupBy, lazy } from "../model/collections.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Plan, Resource } from "../model/resource.js";
-import type { Facts } from "../model/rule.js";
+import type { Facts, KeyChange, Plan, Resource } from "../model/index.js";
 import type { Evidence } from "./gather.js";
 
 /** Gives what the rules may know of a change besides the change itself. */

@@ -1,10 +1,7 @@
-import type { AppliedEvidence } from "../evidence/applied.js";
-import { compareWithApplied } from "../evidence/applied.js";
-import type { LiveEvidence, LiveSource } from "../evidence/live.js";
-import { compareWithLive, objectsBehind } from "../evidence/live.js";
-import type { Plan } from "../model/resource.js";
-import type { Extraction } from "./extract.js";
-import { extract } from "./extract.js";
+import { type AppliedEvidence, compareWithApplied } from "../evidence/applied.js";
+import { compareWithLive, type LiveEvidence, type LiveSource, objectsBehind } from "../evidence/live.js";
+import type { Plan } from "../model/index.js";
+import { type Extraction, extract } from "./extract.js";
 
 /** Where evidence comes from. */
 export interface Witnesses {

@@ -1,9 +1,6 @@
 import { append, compareText } from "../model/collections.js";
-import type { ResourceImpact } from "../model/report.js";
-import type { Plan, Resource } from "../model/resource.js";
-import { changesInPlace } from "../model/resource.js";
-import type { Judgement } from "../model/rule.js";
-import { isSpurious } from "../model/rule.js";
+import type { Judgement, Plan, Resource, ResourceImpact } from "../model/index.js";
+import { changesInPlace, isSpurious } from "../model/index.js";
 import type { Dependencies, Pending } from "./dependencies.js";
 import { differsBesides, unknownPaths } from "./differences.js";
 import { disruptionBy, knockOnDisruption } from "./disruption.js";

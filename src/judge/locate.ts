@@ -1,11 +1,6 @@
-import { withoutInstanceKeys } from "../model/address.js";
 import { cached } from "../model/collections.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Location } from "../model/report.js";
-import type { Plan } from "../model/resource.js";
-import { isSpurious } from "../model/rule.js";
-import type { SourceFiles, Workspace } from "../source/files.js";
-import { pathIn } from "../source/files.js";
+import { isSpurious, type KeyChange, type Location, type Plan, withoutInstanceKeys } from "../model/index.js";
+import { pathIn, type SourceFiles, type Workspace } from "../source/files.js";
 import { Sources } from "../source/sources.js";
 import type { JudgedPlan } from "./judge.js";
 

@@ -1,8 +1,5 @@
-import { type Path, startsWith } from "../model/json.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Resource } from "../model/resource.js";
-import type { Judgement } from "../model/rule.js";
-import { isSpurious, reprieved } from "../model/rule.js";
+import type { Judgement, KeyChange, Path, Resource } from "../model/index.js";
+import { isSpurious, reprieved, startsWith } from "../model/index.js";
 import { differsBesides } from "./differences.js";
 
 export function isCoveredBy(replacePath: Path, { site, key }: KeyChange): boolean {

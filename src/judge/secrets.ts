@@ -1,7 +1,6 @@
 import { OBJECT_COPIES } from "../catalog/catalog.js";
 import type { AppliedEvidence } from "../evidence/applied.js";
-import type { Plan } from "../model/resource.js";
-import type { Judgement } from "../model/rule.js";
+import type { Judgement, Plan } from "../model/index.js";
 import { substringFinder } from "../text/substrings.js";
 
 // A shorter text would turn up inside unrelated values by chance.

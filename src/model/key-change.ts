@@ -1,8 +1,7 @@
 import type { ClusterObject } from "./cluster-object.js";
 import type { Diff } from "./diff.js";
 import type { Family } from "./family.js";
-import type { Path } from "./json.js";
-import { isContainer } from "./json.js";
+import { isContainer, type Path } from "./json.js";
 import type { Resource } from "./resource.js";
 import type { Verdict } from "./rule.js";
 

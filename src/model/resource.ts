@@ -1,7 +1,6 @@
 import type { Configuration } from "./configuration.js";
 import type { Diff } from "./diff.js";
-import type { Path } from "./json.js";
-import { at } from "./json.js";
+import { at, type Path } from "./json.js";
 
 export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget";
 

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { at, isRecord, type JsonObject, listAt, member, textsAt } from "../model/json.js";
-import type { Resource } from "../model/resource.js";
+import { at, isRecord, type JsonObject, listAt, member, type Resource, textsAt } from "../model/index.js";
 import type { RawResourceChange } from "./resource.js";
 import { resourcesIn } from "./state.js";
 

@@ -1,5 +1,5 @@
 import { TfchurnError } from "../model/errors.js";
-import type { JsonObject } from "../model/json.js";
+import type { JsonObject } from "../model/index.js";
 
 export const SHOW_COMMAND = "terraform show -json plan.out";
 const ZIP_MAGIC = "PK\u0003\u0004";

@@ -1,8 +1,7 @@
 import { lazy, memoize } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
-import { isRecord, type JsonObject, parseOrUndefined } from "../model/json.js";
+import { isRecord, type JsonObject, type Plan, parseOrUndefined } from "../model/index.js";
 import { MAX_BYTES, tooLarge } from "../model/limits.js";
-import type { Plan } from "../model/resource.js";
 import { lineFinder } from "../text/words.js";
 import { diagnose, diagnoseStray, isState, SHOW_COMMAND, stateRefusal } from "./diagnose.js";
 import { toPlan } from "./plan.js";

@@ -1,14 +1,11 @@
 import { compareText, lazy } from "../model/collections.js";
-import { Configuration } from "../model/configuration.js";
 import { TfchurnError } from "../model/errors.js";
-import { at, type JsonObject, parseOrUndefined, textsAt } from "../model/json.js";
-import type { Plan } from "../model/resource.js";
+import { at, Configuration, type JsonObject, type Plan, parseOrUndefined, textsAt } from "../model/index.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validatePlan } from "../schema/validators.js";
 import { showsChangesElsewhere, strippedValuesProblem } from "./completeness.js";
 import { SHOW_COMMAND } from "./diagnose.js";
-import type { RawResourceChange } from "./resource.js";
-import { addressOf, diffOf, toResource } from "./resource.js";
+import { addressOf, diffOf, type RawResourceChange, toResource } from "./resource.js";
 import { dataSourceTexts, sensitiveTextsIn } from "./sensitive.js";
 import { resourcesIn } from "./state.js";
 

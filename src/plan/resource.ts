@@ -1,7 +1,4 @@
-import { parseAddress } from "../model/address.js";
-import { Diff } from "../model/diff.js";
-import type { Path } from "../model/json.js";
-import type { Action, Resource } from "../model/resource.js";
+import { type Action, Diff, type Path, parseAddress, type Resource } from "../model/index.js";
 
 export interface RawResourceChange {
   address?: string | null;

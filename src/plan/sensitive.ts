@@ -1,4 +1,4 @@
-import { at, isContainer, isRecord, type JsonObject, listAt, member } from "../model/json.js";
+import { at, isContainer, isRecord, type JsonObject, listAt, member } from "../model/index.js";
 import { outline } from "./scan.js";
 
 const DATA_SOURCE = /"mode"\s*:\s*"data"/g;

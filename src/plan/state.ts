@@ -1,4 +1,4 @@
-import { listAt, textAt } from "../model/json.js";
+import { listAt, textAt } from "../model/index.js";
 
 /** The resources of `prior_state` or `planned_values`, from one module down, by address. */
 export function resourcesIn(module: unknown, found = new Map<string, unknown>()): Map<string, unknown> {

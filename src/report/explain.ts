@@ -1,8 +1,6 @@
 import type { Catalog } from "../catalog/catalog.js";
 import { FAMILIES, RULES } from "../families/families.js";
-import type { CatalogEntry } from "../model/catalog-entry.js";
-import type { Family } from "../model/family.js";
-import type { Rule } from "../model/rule.js";
+import type { CatalogEntry, Family, Rule } from "../model/index.js";
 import { printable } from "../text/escape.js";
 import { keyReference } from "../text/hcl.js";
 import { listOf } from "../text/words.js";

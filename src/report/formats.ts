@@ -1,4 +1,4 @@
-import type { Report } from "../model/report.js";
+import type { Report } from "../model/index.js";
 import { printableJson } from "../text/escape.js";
 import { githubReport } from "./github.js";
 import { gitlabReport } from "./gitlab.js";

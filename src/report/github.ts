@@ -1,5 +1,5 @@
 import { groupBy } from "../model/collections.js";
-import type { Location, Report } from "../model/report.js";
+import type { Location, Report } from "../model/index.js";
 import { printable } from "../text/escape.js";
 import { count } from "../text/words.js";
 import { occurrencesOf, type Status, statusOf } from "./groups.js";

@@ -1,5 +1,5 @@
 import { fingerprintOf } from "../gate/fingerprint.js";
-import type { Finding, Location, Report } from "../model/report.js";
+import type { Finding, Location, Report } from "../model/index.js";
 import { printableJson } from "../text/escape.js";
 import { occurrencesOf, statusOf } from "./groups.js";
 import * as words from "./wording.js";

@@ -1,6 +1,5 @@
 import { groupBy, memoize, unique } from "../model/collections.js";
-import type { Finding, PlanReport, Report, ResourceImpact } from "../model/report.js";
-import { isSpurious } from "../model/rule.js";
+import { type Finding, isSpurious, type PlanReport, type Report, type ResourceImpact } from "../model/index.js";
 import { ignoreChangesSnippet } from "../rules/print-cure.js";
 
 /** From the worst down. `passing` is spurious, yet does not churn this plan. */

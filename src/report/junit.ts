@@ -1,5 +1,4 @@
-import type { Finding, PlanReport, Report } from "../model/report.js";
-import { isSpurious } from "../model/rule.js";
+import { type Finding, isSpurious, type PlanReport, type Report } from "../model/index.js";
 import { printable } from "../text/escape.js";
 import * as words from "./wording.js";
 

@@ -1,4 +1,4 @@
-import type { Report } from "../model/report.js";
+import type { Report } from "../model/index.js";
 import { count } from "../text/words.js";
 import { type Group, groupsOf, type Occurrence, type Status } from "./groups.js";
 import { codeBlock, codeSpan, prose } from "./markdown-text.js";

@@ -1,5 +1,5 @@
 import { groupBy } from "../model/collections.js";
-import type { FixKind, Notice, PlanReport, Report } from "../model/report.js";
+import type { FixKind, Notice, PlanReport, Report } from "../model/index.js";
 import { ALLOW_IMPORT_FLAG } from "../rules/cures.js";
 import { count } from "../text/words.js";
 import { sentence } from "./wording.js";

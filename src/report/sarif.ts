@@ -1,7 +1,5 @@
 import { RULES } from "../families/families.js";
-import type { Location, Report } from "../model/report.js";
-import type { Rule } from "../model/rule.js";
-import { isSpurious } from "../model/rule.js";
+import { isSpurious, type Location, type Report, type Rule } from "../model/index.js";
 import { printableJson } from "../text/escape.js";
 import { pascalCase } from "../text/words.js";
 import { type Occurrence, occurrencesOf, statusOf } from "./groups.js";

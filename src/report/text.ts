@@ -1,4 +1,4 @@
-import type { Report } from "../model/report.js";
+import type { Report } from "../model/index.js";
 import { type Group, groupsOf, type Occurrence, type Status } from "./groups.js";
 import { nextStepOf, outcomeLine, summaryLine, warningsOf } from "./run-wording.js";
 import type { Paint, Style, View } from "./view.js";

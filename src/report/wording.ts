@@ -1,4 +1,4 @@
-import type { Disruption, Effect, Finding, Location, PlanReport, ResourceImpact } from "../model/report.js";
+import type { Disruption, Effect, Finding, Location, PlanReport, ResourceImpact } from "../model/index.js";
 import { printable, quoted } from "../text/escape.js";
 import { count, listOf, shorten } from "../text/words.js";
 import type { Group, Occurrence } from "./groups.js";

@@ -1,7 +1,4 @@
-import type { CatalogEntry } from "../model/catalog-entry.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Judgement, Ruling } from "../model/rule.js";
-import { defineRule } from "../model/rule.js";
+import { type CatalogEntry, defineRule, type Judgement, type KeyChange, type Ruling } from "../model/index.js";
 import { ADVICE, leaveToWriter } from "./cures.js";
 
 export const catalogKey = defineRule({

@@ -1,7 +1,5 @@
-import type { KeyChange } from "../model/key-change.js";
-import { isProvenEdit } from "../model/key-change.js";
-import type { Judgement, Ruling, Verdict } from "../model/rule.js";
-import { defineRule, intentional } from "../model/rule.js";
+import type { Judgement, KeyChange, Ruling, Verdict } from "../model/index.js";
+import { defineRule, intentional, isProvenEdit } from "../model/index.js";
 import { ADVICE } from "./cures.js";
 
 export const configurationEdit = defineRule({

@@ -1,7 +1,4 @@
-import type { Cure } from "../model/cure.js";
-import type { KeyChange } from "../model/key-change.js";
-import type { Resource } from "../model/resource.js";
-import type { Judgement } from "../model/rule.js";
+import type { Cure, Judgement, KeyChange, Resource } from "../model/index.js";
 import { hclString, shellWord } from "../text/escape.js";
 
 export const ALLOW_IMPORT_FLAG = "--fail-on server-applied,vanished-key";

@@ -1,5 +1,4 @@
-import type { Judgement, Ruling } from "../model/rule.js";
-import { defineRule } from "../model/rule.js";
+import { defineRule, type Judgement, type Ruling } from "../model/index.js";
 import { ADVICE } from "./cures.js";
 
 export const intentionalKey = defineRule({

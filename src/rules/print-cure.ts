@@ -1,6 +1,5 @@
 import { unique } from "../model/collections.js";
-import type { Cure } from "../model/cure.js";
-import type { Fix } from "../model/report.js";
+import type { Cure, Fix } from "../model/index.js";
 import { hclString } from "../text/escape.js";
 import { hclList } from "../text/hcl.js";
 

@@ -1,7 +1,5 @@
-import type { KeyChange } from "../model/key-change.js";
-import type { ServerKey } from "../model/report.js";
-import type { Judgement, Ruling } from "../model/rule.js";
-import { defineRule, isSpurious, noted } from "../model/rule.js";
+import type { Judgement, KeyChange, Ruling, ServerKey } from "../model/index.js";
+import { defineRule, isSpurious, noted } from "../model/index.js";
 import { editConfiguration, leaveToWriter } from "./cures.js";
 
 const REPEATED = "The applied plan held the same change. That is proof, assuming that it was applied.";

@@ -1,7 +1,4 @@
-import { withoutInstanceKeys } from "../model/address.js";
-import type { Resource } from "../model/resource.js";
-import type { Judgement, Ruling } from "../model/rule.js";
-import { defineRule } from "../model/rule.js";
+import { defineRule, type Judgement, type Resource, type Ruling, withoutInstanceKeys } from "../model/index.js";
 import { leaveToWriter } from "./cures.js";
 
 export const rivalResource = defineRule({

@@ -1,6 +1,4 @@
-import type { KeyChange } from "../model/key-change.js";
-import type { Facts, Rule, Verdict } from "../model/rule.js";
-import { EVIDENCE_KINDS } from "../model/rule.js";
+import { EVIDENCE_KINDS, type Facts, type KeyChange, type Rule, type Verdict } from "../model/index.js";
 import { catalogKey } from "./catalog-key.js";
 import { configurationEdit, presumedEdit } from "./configuration-edit.js";
 import { intentionalKey } from "./intentional-key.js";

@@ -1,19 +1,7 @@
 import type { Place } from "../hcl/node.js";
-import {
-  either,
-  isNull,
-  type Mapping,
-  type Member,
-  mapping,
-  member,
-  NULL,
-  OPEN,
-  stepInto,
-  textOf,
-  unknownFrom,
-  type Value,
-} from "../hcl/value.js";
-import type { Path } from "../model/json.js";
+import type { Mapping, Member, Value } from "../hcl/value.js";
+import { either, isNull, mapping, member, NULL, OPEN, stepInto, textOf, unknownFrom } from "../hcl/value.js";
+import type { Path } from "../model/index.js";
 
 /** What one side of the configuration says of a key. */
 export interface DeclaredKey {

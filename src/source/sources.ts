@@ -1,11 +1,8 @@
 import { join, resolve } from "node:path";
 import { loadParser } from "../hcl/parser.js";
 import type { SourceFile } from "../hcl/source-file.js";
-import { parseAddress } from "../model/address.js";
 import { lazy, memoize } from "../model/collections.js";
-import { isLocalSource } from "../model/configuration.js";
-import { listAt, parseOrUndefined, textAt } from "../model/json.js";
-import type { Plan } from "../model/resource.js";
+import { isLocalSource, listAt, type Plan, parseAddress, parseOrUndefined, textAt } from "../model/index.js";
 import { isOverrideFile, isTerraformFile, type SourceFiles, TERRAGRUNT_FILE, type Workspace } from "./files.js";
 import { originalOf } from "./generated.js";
 import { readUnit, type TerragruntUnit } from "./terragrunt.js";

@@ -7,7 +7,7 @@ import type { SourceFile } from "../hcl/source-file.js";
 import { attributeOf, expressionOf, headerOf } from "../hcl/syntax.js";
 import { either, type Mapping, mapping, member, OPEN, record, scalar, textOf, type Value } from "../hcl/value.js";
 import { lazy } from "../model/collections.js";
-import { isLocalSource } from "../model/configuration.js";
+import { isLocalSource } from "../model/index.js";
 import { TERRAGRUNT_FILE, type Workspace } from "./files.js";
 import type { Tree } from "./tree.js";
 

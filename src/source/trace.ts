@@ -3,22 +3,11 @@ import { evaluate, type Scope, withNames } from "../hcl/evaluate.js";
 import type { Node } from "../hcl/node.js";
 import type { SourceFile } from "../hcl/source-file.js";
 import { attributeOf, expressionOf, stringOf, unescaped } from "../hcl/syntax.js";
-import {
-  fromPlain,
-  isNull,
-  type Mapping,
-  type Member,
-  mapping,
-  member,
-  OPEN,
-  record,
-  scalar,
-  textOf,
-  type Value,
-} from "../hcl/value.js";
+import type { Mapping, Member, Value } from "../hcl/value.js";
+import { fromPlain, isNull, mapping, member, OPEN, record, scalar, textOf } from "../hcl/value.js";
 import { converted } from "../hcl/variable-type.js";
-import { lastInstanceKey, parseAddress } from "../model/address.js";
 import { cached, lazy, memoize } from "../model/collections.js";
+import { lastInstanceKey, parseAddress } from "../model/index.js";
 import { hclString } from "../text/escape.js";
 import { isOverrideFile } from "./files.js";
 import type { Sources } from "./sources.js";

@@ -2,9 +2,8 @@ import { basename, dirname, join } from "node:path";
 import { decodeDocument } from "../hcl/documents.js";
 import { evaluate, type Scope } from "../hcl/evaluate.js";
 import { expressionOf } from "../hcl/syntax.js";
-import { either, fromPlain, OPEN, scalar, toPlain, type Value } from "../hcl/value.js";
+import { either, fromPlain, OPEN, scalar, type Value } from "../hcl/value.js";
 import { lazy } from "../model/collections.js";
-import { isContainer, member } from "../model/json.js";
 import { holdsModule, type Sources } from "./sources.js";
 import { mergeDeeply } from "./terragrunt.js";
 
@@ -36,12 +35,6 @@ export class VariableFiles {
       return value ? [[path, convert(value)]] : [];
     });
     return new Map(settings);
-  }
-
-  /** Those that give the value that the plan was made with. */
-  matching(variable: Variable): Map<string, Value> {
-    const planned = this.planned(variable);
-    return new Map([...this.settingsOf(variable)].filter(([, value]) => planned && isSame(value, planned)));
   }
 
   planned({ name, convert }: Variable): Value | undefined {
@@ -76,27 +69,6 @@ function memberOf(values: Value, name: string): Value | undefined {
   if (values.kind !== "map") return OPEN;
   const found = values.members.get(name);
   return found ? (found.certain ? found.value() : either(found.value(), OPEN)) : (values.rest ?? undefined);
-}
-
-/** Unknown parts, such as a dependency's outputs among the inputs, match anything. */
-function isSame(value: Value, planned: Value): boolean {
-  const alike = (a: unknown, b: unknown): boolean => {
-    if (!isContainer(a) || !isContainer(b)) return a === undefined || String(a) === String(b);
-    const keys = Object.keys(a);
-    return keys.length === Object.keys(b).length && keys.every((key) => alike(member(a, key), member(b, key)));
-  };
-  return value.kind !== "unknown" && alike(toPlain(value), toPlain(planned));
-}
-
-/** The value that the plan was made with, from the file or the default that has it if there is one. */
-export function asPlanned(files: VariableFiles): VariableReader {
-  return (variable) => {
-    const { fallback } = variable;
-    const planned = files.planned(variable);
-    const written = [...(planned ? files.matching(variable) : files.settingsOf(variable)).values()].at(-1);
-    if (written) return written;
-    return fallback && (!planned || isSame(fallback, planned)) ? fallback : (planned ?? OPEN);
-  };
 }
 
 /** Everything that any file gives it today, beside the planned value: for any workspace, and since the plan too. */

@@ -13,8 +13,6 @@ function disguise(text: string): string {
 /** `*` is any text, `?` one character and `{a,b}` a choice. Everything else stands for itself. */
 export function glob(pattern: string): Matcher {
   if (!/[*?{]/.test(pattern)) return (text) => text === pattern;
-  // The catalog's globs are nearly all prefixes, which need not load picomatch.
-  if (/^[^*?{]*\*$/.test(pattern)) return (text) => text.startsWith(pattern.slice(0, -1));
   let matches: Matcher | undefined;
   return (text) => {
     matches ??= picomatch(disguise(pattern.replace(/\*+/g, "*")));

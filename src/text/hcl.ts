@@ -1,4 +1,4 @@
-import type { Path } from "../model/json.js";
+import type { Path } from "../model/index.js";
 import { hclString } from "./escape.js";
 
 /** A path as HCL reads it: `spec[0].template[0].metadata[0].labels`. */

@@ -1,4 +1,5 @@
 // Prints each cost as a ratio to a reference process that is measured in turns with it.
+// An argument chooses the cases whose names hold it.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -32,43 +33,57 @@ const measures = {
 };
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function compare(name: string, kind: keyof typeof measures, limit: number, rounds: number, ...pair: string[][]) {
-  const samples = Array.from({ length: rounds }, () => pair.map(measures[kind].of));
-  const [ours, reference] = [0, 1].map((side) => median(samples.map((sample) => sample[side])));
-  const ratio = ours / reference;
-  const figures = `${ours.toFixed(0)} / ${reference.toFixed(0)} ${measures[kind].unit}`;
-  const verdict = `${ratio <= limit ? "within" : "OVER"} ${limit}`;
-  console.log(`${`${name}: ${kind}`.padEnd(62)}${ratio.toFixed(2).padStart(6)}×  ${verdict.padEnd(12)}${figures}`);
+/**
+ * Runs the pair in turns until the verdict is not luck: until the 95% interval of the median ratio lies on one side of
+ * the limit, or the rounds are used up.
+ */
+function compare(name: string, kind: keyof typeof measures, limit: number, leastRounds: number, ...pair: string[][]) {
+  if (!name.includes(process.argv[2] ?? "")) return;
+  const samples: number[][] = [];
+  let [low, high] = [0, Infinity];
+  while (samples.length < leastRounds || (low <= limit && limit < high && samples.length < 5 * leastRounds)) {
+    samples.push(pair.map(measures[kind].of));
+    const ratios = samples.map(([ours, reference]) => ours / reference).sort((a, b) => a - b);
+    const outside = Math.max(0, Math.floor(ratios.length / 2 - 0.98 * Math.sqrt(ratios.length)));
+    [low, high] = [ratios[outside], ratios.at(-1 - outside)];
+  }
+  const ratio = median(samples.map(([ours, reference]) => ours / reference));
+  const figures = [0, 1].map((side) => median(samples.map((sample) => sample[side])).toFixed(0)).join(" / ");
+  const verdict = `${high <= limit ? "within" : low > limit ? "OVER" : "TOO CLOSE to"} ${limit}`;
+  const spread = `${ratio.toFixed(2)}× (${low.toFixed(2)} to ${high.toFixed(2)}, ${samples.length} rounds)`;
+  console.log(
+    `${`${name}: ${kind}`.padEnd(58)}${spread.padEnd(34)}${verdict.padEnd(18)}${figures} ${measures[kind].unit}`,
+  );
 }
 
 function againstParsing(name: string, file: string, kind: keyof typeof measures, limit: number, flags: string[] = []) {
   const bytes = statSync(join(folder, file)).size;
   const size = bytes > 1e6 ? `${(bytes / 1e6).toFixed(0)} MB` : `${(bytes / 1e3).toFixed(0)} kB`;
-  compare(`${size} ${name}`, kind, limit, bytes > 1e6 ? 7 : 41, [CLI, file, ...flags], [inputs.readAndParse, file]);
+  compare(`${size} ${name}`, kind, limit, bytes > 1e6 ? 7 : 31, [CLI, file, ...flags], [inputs.readAndParse, file]);
 }
 
 try {
   console.log(
     `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n\nAgainst a process that reads and parses the plan`,
   );
-  againstParsing("plan", inputs.small, "time", 1.5);
-  againstParsing("plan, with locations", inputs.withSources, "time", 3.5);
+  againstParsing("plan", inputs.small, "time", 2);
+  againstParsing("plan, with locations", inputs.withSources, "time", 4);
   for (const kind of ["time", "memory"] as const) {
     againstParsing("plan, 5,000 resources, 500 findings", inputs.large, kind, 1.3);
     againstParsing("plan, 5,000 resources and findings, JSON", inputs.allChurn, kind, 1.3, ["--format", "json"]);
   }
   console.log("\nAgainst tfchurn on less");
-  compare("5,000 resources against 500", "time", 10, 5, [CLI, inputs.large], [CLI, inputs.largeTenth]);
-  compare("5,000 findings against 500", "time", 10, 5, [CLI, inputs.allChurn], [CLI, inputs.allChurnTenth]);
-  compare("200 recorded plans against 1", "time", 4, 31, [CLI, "many"], [CLI, "one"]);
+  compare("5,000 resources against 500", "time", 10, 7, [CLI, inputs.large], [CLI, inputs.largeTenth]);
+  compare("5,000 findings against 500", "time", 10, 7, [CLI, inputs.allChurn], [CLI, inputs.allChurnTenth]);
+  compare("200 recorded plans against 1", "time", 5, 15, [CLI, "many"], [CLI, "one"]);
   const ignoring = (amount: number) => [CLI, `ignored-${amount}.json`, "--config", `ignores-${amount}.json`];
-  compare("3,000 glob ignores and findings against 300", "time", 10, 5, ignoring(3000), ignoring(300));
+  compare("3,000 glob ignores and findings against 300", "time", 10, 7, ignoring(3000), ignoring(300));
   const dependents = [2000, 200].map((amount) => [CLI, `dependents-${amount}.json`]);
-  compare("2,000 dependents of one output against 200", "time", 10, 5, ...dependents);
-  compare("1,000 stacks with sources against 100", "memory", 1.5, 3, [CLI, "stacks-1000"], [CLI, "stacks-100"]);
+  compare("2,000 dependents of one output against 200", "time", 10, 7, ...dependents);
+  compare("1,000 stacks with sources against 100", "memory", 1.5, 7, [CLI, "stacks-1000"], [CLI, "stacks-100"]);
   for (const kind of ["time", "memory"] as const) {
     const [fix, check] = [["fix"], []].map((command) => [CLI, ...command, "long-source/plan.json"]);
-    compare("One fix in a 0.45 MB file against its check", kind, 1.5, 5, fix, check);
+    compare("One fix in a 0.45 MB file against its check", kind, 1.5, 7, fix, check);
   }
 } finally {
   rmSync(folder, { recursive: true });

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { builtInEntries } from "../../src/catalog/catalog.js";
+import { BUILT_IN_ENTRIES as entries } from "../../src/catalog/catalog.js";
 import { findingsOf, planOf, typed, update } from "../support/plans.js";
 
-const entries = builtInEntries(() => true);
 const removal = (type: string, map: string, key: string, value = "x") =>
   update(`${type}.web`, typed({ [map]: { [key]: value } }), typed({ [map]: {} }));
 

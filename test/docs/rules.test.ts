@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { RULES } from "../../src/families/families.js";
 import { check } from "../../src/index.js";
@@ -79,4 +80,11 @@ async function sectionOf({ id: rule, classification, docs: { title, why, fix } }
 test("the rules page shows every rule on a real plan", async () => {
   const sections = await Promise.all(RULES.map(sectionOf));
   await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot("../../docs/rules.md");
+});
+
+test("every rule has a table of cases, and its text closes each code span", () => {
+  expect(RULES.filter(({ id }) => !existsSync(`test/rules/${id}.test.ts`))).toEqual([]);
+  expect(RULES.flatMap(({ docs }) => Object.values(docs)).filter((text) => text.split("`").length % 2 === 0)).toEqual(
+    [],
+  );
 });

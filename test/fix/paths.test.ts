@@ -32,8 +32,11 @@ test("an entry in the spelling that does nothing is not taken for the cure", asy
 });
 
 test.each([
-  [(labels) => ({ replicaSpecs: { Worker: { labels } } }), ['spec.replicaSpecs[\\"Worker\\"].labels']],
-  [(labels) => ({ groups: { a: { labels } } }), ["spec.groups.a.labels", 'spec.groups[\\"a\\"].labels']],
+  [
+    (labels) => ({ replicaSpecs: { Worker: { labels } } }),
+    ["spec.replicaSpecs", 'spec.replicaSpecs[\\"Worker\\"].labels'],
+  ],
+  [(labels) => ({ groups: { a: { labels } } }), ["spec.groups.a.labels", "spec.groups", 'spec.groups[\\"a\\"].labels']],
   [(labels) => ({ server: { port: null, service: { labels } } }), ["spec.server.service.labels"]],
   [(labels) => ({ template: { metadata: { labels } } }), ["spec.template.metadata.labels"]],
 ])("computed_fields spells a map's key with brackets (%#)", async (spec, entries) => {

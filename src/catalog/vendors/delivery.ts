@@ -1,4 +1,4 @@
-import { ANY_OBJECT, type KeyGroup, POD_TEMPLATE } from "../entry.js";
+import { ANY_OBJECT, type KeyGroup, POD_TEMPLATE } from "../../model/index.js";
 
 const ARGO_CD = "https://github.com/argoproj/argo-cd/blob/HEAD/docs/user-guide/annotations-and-labels.md";
 const ARGO_CD_HARM = "may make Argo CD lose track of the object until its next sync";

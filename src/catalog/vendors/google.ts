@@ -1,4 +1,4 @@
-import { ANY_OBJECT, type KeyGroup } from "../entry.js";
+import { ANY_OBJECT, type KeyGroup } from "../../model/index.js";
 
 export const google: readonly KeyGroup[] = [
   {

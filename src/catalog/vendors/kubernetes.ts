@@ -1,4 +1,4 @@
-import { ANY_OBJECT, type KeyGroup, POD_TEMPLATE } from "../entry.js";
+import { ANY_OBJECT, type KeyGroup, POD_TEMPLATE } from "../../model/index.js";
 
 const LABELS =
   "https://github.com/kubernetes/website/blob/f9456331a3424fa4bf29d29396d2df5dddf7138e/content/en/docs/reference/labels-annotations-taints/labels.md";

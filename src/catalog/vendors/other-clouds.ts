@@ -1,4 +1,4 @@
-import type { KeyGroup } from "../entry.js";
+import type { KeyGroup } from "../../model/index.js";
 
 export const otherClouds: readonly KeyGroup[] = [
   {

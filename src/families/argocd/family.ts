@@ -1,10 +1,7 @@
-import type { Path } from "../../model/json.js";
-import type { KeyChange, MapSite } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
+import type { KeyChange, MapSite, Path, Resource } from "../../model/index.js";
 import { blockPathInObject } from "../kubernetes/block-paths.js";
 import { kubernetes } from "../kubernetes/family.js";
-import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
-import { hostOf, inRootMetadata, siteOn } from "../kubernetes/kubernetes.js";
+import { hostOf, inRootMetadata, type KubernetesFamily, siteOn } from "../kubernetes/kubernetes.js";
 
 const KINDS: ReadonlyMap<string, string> = new Map([
   ["argocd_application", "Application"],

@@ -1,10 +1,6 @@
-import type { Family, Reading } from "../../model/family.js";
-import type { Path } from "../../model/json.js";
-import type { KeyChange, MapSite } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
+import type { Family, KeyChange, MapSite, Path, Reading, Resource } from "../../model/index.js";
 import { mapKindNamed } from "../plain/key-maps.js";
-import type { MirroredChange } from "../plain/mirrors.js";
-import { mirroredChanges } from "../plain/mirrors.js";
+import { type MirroredChange, mirroredChanges } from "../plain/mirrors.js";
 import { plain } from "../plain/plain.js";
 import { importEffectiveLabel } from "./import-effective-label.js";
 

@@ -1,15 +1,8 @@
 import { lazy } from "../../model/collections.js";
-import { Diff } from "../../model/diff.js";
-import type { Reading } from "../../model/family.js";
-import { isContainer, renderPath } from "../../model/json.js";
-import type { Entry } from "../../model/key-change.js";
-import { operationOf, UNKNOWN } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
-import { changesInPlace } from "../../model/resource.js";
-import type { Judgement } from "../../model/rule.js";
+import type { Entry, Judgement, Reading, Resource } from "../../model/index.js";
+import { changesInPlace, Diff, isContainer, operationOf, renderPath, UNKNOWN } from "../../model/index.js";
 import type { KubernetesChange, KubernetesFamily } from "../kubernetes/kubernetes.js";
-import type { KeyMap } from "../plain/key-maps.js";
-import { entriesOf, findMaps, keysUnknown } from "../plain/key-maps.js";
+import { entriesOf, findMaps, type KeyMap, keysUnknown } from "../plain/key-maps.js";
 import { outsideChange, siteOf } from "../plain/plain.js";
 import { overridesOwners } from "./ownership.js";
 

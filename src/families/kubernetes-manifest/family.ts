@@ -1,14 +1,8 @@
-import type { ClusterObject } from "../../model/cluster-object.js";
-import type { Path } from "../../model/json.js";
-import { at, textAt } from "../../model/json.js";
-import type { Entry, KeyChange, MapSite } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
-import { currentText } from "../../model/resource.js";
+import type { ClusterObject, Entry, KeyChange, MapSite, Path, Resource } from "../../model/index.js";
+import { at, currentText, textAt } from "../../model/index.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
-import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
-import { declaredAt, objectNamedBy, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
-import type { Naming } from "../plain/spellings.js";
-import { spellingsOf } from "../plain/spellings.js";
+import { declaredAt, type KubernetesFamily, objectNamedBy, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
+import { type Naming, spellingsOf } from "../plain/spellings.js";
 import { manifestChanges } from "./changes.js";
 import { importManifest } from "./import-manifest.js";
 import { manifestCoOwnedKey } from "./manifest-co-owned-key.js";

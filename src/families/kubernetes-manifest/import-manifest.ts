@@ -1,5 +1,4 @@
-import type { Ruling } from "../../model/rule.js";
-import { defineRule } from "../../model/rule.js";
+import { defineRule, type Ruling } from "../../model/index.js";
 import { ADVICE, applyOnce } from "../../rules/cures.js";
 import type { ManifestJudgement } from "./changes.js";
 

@@ -1,5 +1,4 @@
-import type { Ruling } from "../../model/rule.js";
-import { defineRule, isSpurious, noted } from "../../model/rule.js";
+import { defineRule, isSpurious, noted, type Ruling } from "../../model/index.js";
 import { editConfiguration } from "../../rules/cures.js";
 import { otherWriters } from "../kubernetes/managers.js";
 import type { ManifestJudgement } from "./changes.js";

@@ -1,6 +1,4 @@
-import { isProvenEdit } from "../../model/key-change.js";
-import type { Ruling } from "../../model/rule.js";
-import { defineRule } from "../../model/rule.js";
+import { defineRule, isProvenEdit, type Ruling } from "../../model/index.js";
 import { writtenBy } from "../../rules/catalog-key.js";
 import type { ManifestJudgement } from "./changes.js";
 import { computedFields, FORCE_CONFLICTS, inList, overridesOwners } from "./ownership.js";

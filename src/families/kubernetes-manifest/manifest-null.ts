@@ -1,6 +1,4 @@
-import type { Cure } from "../../model/cure.js";
-import type { Ruling } from "../../model/rule.js";
-import { defineRule, intentional } from "../../model/rule.js";
+import { type Cure, defineRule, intentional, type Ruling } from "../../model/index.js";
 import type { ManifestJudgement } from "./changes.js";
 
 export const manifestNull = defineRule({

@@ -1,6 +1,4 @@
-import { UNKNOWN } from "../../model/key-change.js";
-import type { Ruling } from "../../model/rule.js";
-import { defineRule } from "../../model/rule.js";
+import { defineRule, type Ruling, UNKNOWN } from "../../model/index.js";
 import type { ManifestJudgement } from "./changes.js";
 import { computedFields } from "./ownership.js";
 

@@ -1,6 +1,5 @@
-import type { Cure } from "../../model/cure.js";
-import { at, textsAt } from "../../model/json.js";
-import type { KeyChange } from "../../model/key-change.js";
+import { unique } from "../../model/collections.js";
+import { at, type Cure, type KeyChange, textsAt } from "../../model/index.js";
 
 const DEFAULT_COMPUTED_FIELDS: readonly string[] = ["metadata.annotations", "metadata.labels"];
 
@@ -21,7 +20,8 @@ export function computedFields({ resource: { diff }, site }: KeyChange): Cure {
     attribute: "computed_fields",
     present: isSet ? textsAt(diff.after, ["computed_fields"]) : DEFAULT_COMPUTED_FIELDS,
     defaults: DEFAULT_COMPUTED_FIELDS,
-    entries: site.spellings,
+    // The provider cannot follow a map's key into the manifest, so it would miss later edits unless that map is listed.
+    entries: unique(site.spellings.flatMap((spelling) => [spelling.split('["', 1)[0] ?? spelling, spelling])),
   };
 }
 

@@ -1,12 +1,7 @@
-import type { ClusterObject } from "../../model/cluster-object.js";
-import type { Path } from "../../model/json.js";
-import { renderPath, textAt } from "../../model/json.js";
-import type { Entry, KeyChange, MapSite } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
-import { currentText } from "../../model/resource.js";
+import type { ClusterObject, Entry, KeyChange, MapSite, Path, Resource } from "../../model/index.js";
+import { currentText, renderPath, textAt } from "../../model/index.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
-import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
-import { declaredAt, objectNamedBy, siteOn } from "../kubernetes/kubernetes.js";
+import { declaredAt, type KubernetesFamily, objectNamedBy, siteOn } from "../kubernetes/kubernetes.js";
 import { sharedFieldManager } from "./shared-field-manager.js";
 
 const MAPS = ["labels", "annotations", "template_annotations"];

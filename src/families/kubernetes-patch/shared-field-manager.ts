@@ -1,8 +1,5 @@
-import { parseAddress, withoutInstanceKeys } from "../../model/address.js";
-import type { Cure } from "../../model/cure.js";
-import type { Resource } from "../../model/resource.js";
-import type { Ruling } from "../../model/rule.js";
-import { defineRule, intentional } from "../../model/rule.js";
+import type { Cure, Resource, Ruling } from "../../model/index.js";
+import { defineRule, intentional, parseAddress, withoutInstanceKeys } from "../../model/index.js";
 import type { KubernetesJudgement } from "../kubernetes/kubernetes.js";
 
 const MOST_MANAGER_CHARACTERS = 100;

@@ -1,6 +1,4 @@
-import { isKnown } from "../../model/key-change.js";
-import type { Ruling } from "../../model/rule.js";
-import { defineRule, intentional } from "../../model/rule.js";
+import { defineRule, intentional, isKnown, type Ruling } from "../../model/index.js";
 import { ADVICE, applyOnce } from "../../rules/cures.js";
 import { wholeMapWarning } from "../kubernetes/import-hidden-key.js";
 import type { KubernetesJudgement } from "../kubernetes/kubernetes.js";

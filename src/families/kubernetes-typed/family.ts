@@ -1,10 +1,5 @@
-import { parseAddress } from "../../model/address.js";
-import type { Cure } from "../../model/cure.js";
-import type { Reading } from "../../model/family.js";
-import type { Path } from "../../model/json.js";
-import type { KeyChange, MapSite } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
-import type { Facts } from "../../model/rule.js";
+import type { Cure, Facts, KeyChange, MapSite, Path, Reading, Resource } from "../../model/index.js";
+import { parseAddress } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
 import { blockPathInObject } from "../kubernetes/block-paths.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";

@@ -1,6 +1,4 @@
-import { startsWith } from "../../model/json.js";
-import type { Judgement, Ruling } from "../../model/rule.js";
-import { defineRule } from "../../model/rule.js";
+import { defineRule, type Judgement, type Ruling, startsWith } from "../../model/index.js";
 import { replaceResource } from "../../rules/cures.js";
 import { kindOf } from "./kinds.js";
 

@@ -1,5 +1,5 @@
 import { memoize } from "../../model/collections.js";
-import type { Resource } from "../../model/resource.js";
+import type { Resource } from "../../model/index.js";
 
 const KINDS_BY_API_VERSION: Record<string, string> = {
   v1: `Namespace Service ServiceAccount ConfigMap Secret Pod Endpoints LimitRange PersistentVolume

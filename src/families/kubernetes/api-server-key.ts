@@ -1,6 +1,4 @@
-import { isKnown, isProvenEdit } from "../../model/key-change.js";
-import type { Judgement, Ruling } from "../../model/rule.js";
-import { defineRule } from "../../model/rule.js";
+import { defineRule, isKnown, isProvenEdit, type Judgement, type Ruling } from "../../model/index.js";
 import { leaveToWriter } from "../../rules/cures.js";
 import { rivalOf } from "../../rules/rival-resource.js";
 

@@ -1,5 +1,5 @@
 import { memoize } from "../../model/collections.js";
-import type { Path, Step } from "../../model/json.js";
+import type { Path, Step } from "../../model/index.js";
 import { pascalCase } from "../../text/words.js";
 
 /** Blocks of a `spec` that stand for a list in the object. Every other block is a list of one only in Terraform. */

@@ -1,5 +1,4 @@
-import type { Ruling } from "../../model/rule.js";
-import { defineRule, intentional, isSpurious } from "../../model/rule.js";
+import { defineRule, intentional, isSpurious, type Ruling } from "../../model/index.js";
 import { ADVICE, leaveToWriter } from "../../rules/cures.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 import { arePeople, otherWriters } from "./managers.js";

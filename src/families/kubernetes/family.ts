@@ -1,6 +1,4 @@
-import type { KeyChange } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
-import type { Verdict } from "../../model/rule.js";
+import type { KeyChange, Resource, Verdict } from "../../model/index.js";
 import { plain } from "../plain/plain.js";
 import { apiServerKey } from "./api-server-key.js";
 import { controllerKey } from "./controller-key.js";

@@ -1,5 +1,4 @@
-import type { Ruling } from "../../model/rule.js";
-import { defineRule, isSpurious } from "../../model/rule.js";
+import { defineRule, isSpurious, type Ruling } from "../../model/index.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 import { arePeople, otherWriters } from "./managers.js";
 

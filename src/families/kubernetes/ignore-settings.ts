@@ -1,9 +1,6 @@
 import { createRequire } from "node:module";
 import { lazy, memoize } from "../../model/collections.js";
-import { member } from "../../model/json.js";
-import type { MapSite } from "../../model/key-change.js";
-import type { Judgement, Verdict } from "../../model/rule.js";
-import { noted, reprieved } from "../../model/rule.js";
+import { type Judgement, type MapSite, member, noted, reprieved, type Verdict } from "../../model/index.js";
 import type { Matcher } from "../../text/glob.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 

@@ -1,9 +1,4 @@
-import { groupOf } from "../../model/cluster-object.js";
-import { renderPath } from "../../model/json.js";
-import type { KeyChange } from "../../model/key-change.js";
-import { isKnown } from "../../model/key-change.js";
-import type { Ruling } from "../../model/rule.js";
-import { defineRule } from "../../model/rule.js";
+import { defineRule, groupOf, isKnown, type KeyChange, type Ruling, renderPath } from "../../model/index.js";
 import { ADVICE, ALLOW_IMPORT_FLAG, applyOnce } from "../../rules/cures.js";
 import { shellWord } from "../../text/escape.js";
 import { isIgnoredByProvider } from "./ignore-settings.js";

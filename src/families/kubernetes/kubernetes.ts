@@ -1,14 +1,15 @@
-import { POD_TEMPLATE } from "../../catalog/entry.js";
-import type { ClusterObject } from "../../model/cluster-object.js";
-import { objectKey } from "../../model/cluster-object.js";
-import type { Diff } from "../../model/diff.js";
-import type { Family } from "../../model/family.js";
-import type { Path } from "../../model/json.js";
-import { textAt } from "../../model/json.js";
-import type { Entry, KeyChange, MapSite } from "../../model/key-change.js";
-import { entryOf } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
-import type { Judgement } from "../../model/rule.js";
+import type {
+  ClusterObject,
+  Diff,
+  Entry,
+  Family,
+  Judgement,
+  KeyChange,
+  MapSite,
+  Path,
+  Resource,
+} from "../../model/index.js";
+import { entryOf, objectKey, POD_TEMPLATE, textAt } from "../../model/index.js";
 
 /** What the families whose resources stand for Kubernetes objects tell the rules that they share. */
 export interface KubernetesFamily extends Family {

@@ -1,5 +1,4 @@
-import type { LiveKey, Verdict } from "../../model/rule.js";
-import { isSpurious, noted } from "../../model/rule.js";
+import { isSpurious, type LiveKey, noted, type Verdict } from "../../model/index.js";
 import { listOf } from "../../text/words.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 

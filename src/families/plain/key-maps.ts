@@ -1,7 +1,5 @@
-import { Diff, marksAnything } from "../../model/diff.js";
-import { isContainer, isRecord, member, type Path, type Step, textAt } from "../../model/json.js";
-import type { Entry, MapKind } from "../../model/key-change.js";
-import { entryOf } from "../../model/key-change.js";
+import type { Entry, MapKind, Path, Step } from "../../model/index.js";
+import { Diff, entryOf, isContainer, isRecord, marksAnything, member, textAt } from "../../model/index.js";
 
 /** A map of keys within a value. */
 export interface KeyMap {

@@ -1,8 +1,5 @@
 import { groupBy } from "../../model/collections.js";
-import type { Reading } from "../../model/family.js";
-import { renderPath } from "../../model/json.js";
-import type { Entry, KeyChange } from "../../model/key-change.js";
-import { entryOf } from "../../model/key-change.js";
+import { type Entry, entryOf, type KeyChange, type Reading, renderPath } from "../../model/index.js";
 import { plainChanges, siteOf } from "./plain.js";
 
 /** A key in a map that the provider also shows with its defaults added, or as it is live. */

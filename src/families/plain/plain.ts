@@ -1,16 +1,9 @@
 import { lazy } from "../../model/collections.js";
-import type { Diff } from "../../model/diff.js";
-import type { Family, Reading } from "../../model/family.js";
-import { at, renderPath } from "../../model/json.js";
-import type { Entry, KeyChange, MapSite } from "../../model/key-change.js";
-import { operationOf } from "../../model/key-change.js";
-import { changesInPlace } from "../../model/resource.js";
-import type { Judgement, Verdict } from "../../model/rule.js";
+import type { Diff, Entry, Family, Judgement, KeyChange, MapSite, Reading, Verdict } from "../../model/index.js";
+import { at, changesInPlace, operationOf, renderPath } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
-import type { KeyMap } from "./key-maps.js";
-import { entriesOf, findMaps, isBlockList, keysUnknown } from "./key-maps.js";
-import type { Naming } from "./spellings.js";
-import { passesThroughSet, spellingsOf } from "./spellings.js";
+import { entriesOf, findMaps, isBlockList, type KeyMap, keysUnknown } from "./key-maps.js";
+import { type Naming, passesThroughSet, spellingsOf } from "./spellings.js";
 
 /** Any provider that tfchurn has no particular knowledge of. */
 export const plain = {

@@ -1,4 +1,4 @@
-import { at, isContainer, isRecord, type Path } from "../../model/json.js";
+import { at, isContainer, isRecord, type Path } from "../../model/index.js";
 import { hclString } from "../../text/escape.js";
 import { hclTraversal } from "../../text/hcl.js";
 

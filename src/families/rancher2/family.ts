@@ -1,10 +1,7 @@
-import type { Path } from "../../model/json.js";
-import type { MapSite } from "../../model/key-change.js";
-import type { Resource } from "../../model/resource.js";
+import type { MapSite, Path, Resource } from "../../model/index.js";
 import { pascalCase } from "../../text/words.js";
 import { kubernetes } from "../kubernetes/family.js";
-import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
-import { objectNamedBy, siteOn } from "../kubernetes/kubernetes.js";
+import { type KubernetesFamily, objectNamedBy, siteOn } from "../kubernetes/kubernetes.js";
 
 /** rancher/rancher2 reads every live key, so one configured key makes a removal of all that it does not suppress. */
 export const rancher2 = {

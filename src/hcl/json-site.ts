@@ -1,9 +1,10 @@
-import { type Node, parseTree } from "jsonc-parser";
+import type { Node } from "jsonc-parser";
 import type { Path, Step } from "../model/index.js";
+import { loadJsonc } from "../text/jsonc.js";
 
 /** The properties that declare resources in a `.tf.json` text, by `resource.type.name`. */
 export function jsonResources(text: string): Map<string, Node> {
-  const root = parseTree(text);
+  const root = loadJsonc().parseTree(text);
   const found = new Map<string, Node>();
   for (const section of propertiesOf(root).filter((property) => nameOf(property) === "resource")) {
     for (const type of propertiesOf(contentOf(section))) {

@@ -73,8 +73,15 @@ export function defineRule<const Id extends string, Change extends KeyChange = K
 }
 
 export function intentional(evidence: string, details: Partial<Verdict> = {}): Verdict {
-  const edit = { rule: "configuration-edit", classification: "intentional", confidence: "likely" } as const;
-  return { ...edit, effect: "takes-effect", evidence: [evidence], cure: null, ...details };
+  return {
+    rule: "configuration-edit",
+    classification: "intentional",
+    confidence: "likely",
+    effect: "takes-effect",
+    evidence: [evidence],
+    cure: null,
+    ...details,
+  };
 }
 
 export function isSpurious({ classification }: { classification: Classification }): boolean {

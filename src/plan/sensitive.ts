@@ -1,4 +1,4 @@
-import { at, isContainer, isRecord, type JsonObject, listAt, member } from "../model/index.js";
+import { at, isContainer, isRecord, type JsonObject, listAt, marksAnything, member } from "../model/index.js";
 import { outline } from "./scan.js";
 
 const DATA_SOURCE = /"mode"\s*:\s*"data"/g;
@@ -9,17 +9,17 @@ export function sensitiveTextsIn(plan: JsonObject, stored: Iterable<unknown>): S
   const texts = new Set<string>();
   const collect = (value: unknown, mask: unknown): void => {
     if (mask === true && (typeof value === "string" || typeof value === "number")) texts.add(String(value));
-    if (!isContainer(value) || (mask !== true && !isContainer(mask))) return;
-    for (const name in mask === true ? value : mask) {
-      collect(member(value, name), mask === true || mask[name as keyof object]);
-    }
+    if (!isContainer(value) || !mask) return;
+    for (const name in value) collect(member(value, name), mask === true || member(mask, name));
   };
   const entries = ["resource_changes", "resource_drift"].flatMap((name) => listAt(plan, [name]));
   const deferred = listAt(plan, ["deferred_changes"]).map((entry) => member(entry, "resource_change"));
   const outputs = Object.values(isRecord(plan.output_changes) ? plan.output_changes : {});
   for (const change of [...entries, ...deferred].map((entry) => member(entry, "change")).concat(outputs)) {
-    collect(member(change, "before"), member(change, "before_sensitive"));
-    collect(member(change, "after"), member(change, "after_sensitive"));
+    for (const side of ["before", "after"]) {
+      const mask = member(change, `${side}_sensitive`);
+      if (marksAnything(mask)) collect(member(change, side), mask);
+    }
   }
   for (const resource of stored) collect(member(resource, "values"), member(resource, "sensitive_values"));
   for (const [name, variable] of Object.entries(isRecord(plan.variables) ? plan.variables : {})) {

@@ -1,10 +1,14 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node, ParseError } from "jsonc-parser";
+import { lazy } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import { tooDeep } from "../model/limits.js";
 import { lineFinder } from "./words.js";
 
+export const loadJsonc = lazy((): typeof import("jsonc-parser") => require("jsonc-parser"));
+
 /** JSON as people type it, with comments and trailing commas. Empty text is undefined. */
 export function parseJsonc(text: string): unknown {
+  const { getNodeValue, parseTree, printParseErrorCode } = loadJsonc();
   const refuse = (offset: number, cause: string): TfchurnError =>
     new TfchurnError("invalid-json", `It is not valid JSON at line ${lineFinder(text)(offset)} (${cause}).`);
   try {

@@ -1,10 +1,14 @@
-import { CORE_SCHEMA, EVENT_ID, getScalarValue, loadAll, mergeTag, parseEvents, YAMLException } from "js-yaml";
+import { lazy } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import { MAX_DEPTH, tooDeep } from "../model/limits.js";
 import { lineFinder } from "./words.js";
 
+// Setting the parser up takes a twentieth of a small check, and most runs read no YAML.
+const loadYaml = lazy((): typeof import("js-yaml") => require("js-yaml"));
+
 /** Every document in the text. */
 export function parseYaml(text: string): unknown[] {
+  const { CORE_SCHEMA, loadAll, mergeTag, YAMLException } = loadYaml();
   try {
     return loadAll(text, { schema: CORE_SCHEMA.withTags(mergeTag), maxDepth: MAX_DEPTH + 1 });
   } catch (error) {
@@ -19,6 +23,7 @@ export function parseYaml(text: string): unknown[] {
 
 /** The line of each key in a valid text, by its document's index and its path, joined with NULs. */
 export function keyLinesOf(text: string): Map<string, number> {
+  const { EVENT_ID, getScalarValue, parseEvents } = loadYaml();
   const lineAt = lineFinder(text);
   const lines = new Map<string, number>();
   const open = [{ path: "", isMapping: false, count: 0, key: "" }];

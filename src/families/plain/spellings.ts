@@ -41,18 +41,20 @@ export function spellingsOf(value: unknown, path: Path, naming: Naming): string[
   let spellings = [hclTraversal(path.slice(0, 1))];
   for (const [depth, step] of path.entries()) {
     if (depth === 0) continue;
-    const parent = path.slice(0, depth);
-    let forms = [typeof step === "number" ? `[${step}]` : `[${hclString(step)}]`];
-    if (typeof step === "string" && naming.attributeName.test(step)) {
-      const isAttribute =
-        depth === path.length - 1 ||
-        typeof parent.at(-1) === "number" ||
+    const canBeAttribute = typeof step === "string" && naming.attributeName.test(step);
+    const isAttribute =
+      canBeAttribute &&
+      (depth === path.length - 1 ||
+        typeof path[depth - 1] === "number" ||
         spellings.length === MOST_SPELLINGS ||
-        hasUnlikeMembers(at(value, parent)) ||
-        naming.hasAttributes(parent);
-      forms = isAttribute ? [`.${step}`] : [`.${step}`, ...forms];
-    }
-    spellings = spellings.flatMap((start) => forms.map((form) => start + form));
+        hasUnlikeMembers(at(value, path.slice(0, depth))) ||
+        naming.hasAttributes(path.slice(0, depth)));
+    const forms = canBeAttribute ? [`.${step}`] : [];
+    if (!isAttribute) forms.push(`[${typeof step === "number" ? step : hclString(step)}]`);
+    spellings =
+      forms.length > 1
+        ? spellings.flatMap((start) => forms.map((form) => start + form))
+        : spellings.map((start) => start + forms[0]);
   }
   return spellings;
 }

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { update } from "../support/plans.js";
 import { KEY, manifest, patch, plain, providerWith, ruleTable, saying, typed } from "../support/rule-table.js";
 
 const knows = (facts = {}) => ({ serverKeys: [{ key: KEY, writer: "The robot", ...facts }] });
@@ -62,7 +63,11 @@ ruleTable("catalog-key", {
       { fix: { kind: "ignore-changes" } },
     ],
     "a key that the provider's setting now matches, and lets it pass": [
-      typed({ from: "x", config: knows({ comesBack: true }), plan: ignoring({ constant_value: ["other", "key$"] }) }),
+      typed({
+        from: "x",
+        config: knows({ comesBack: true }),
+        plan: ignoring({ constant_value: [null, "other", "key$"] }),
+      }),
       { churns: false, effect: "no-op", fix: null },
     ],
     "a changed value, although the setting matches": [
@@ -79,6 +84,18 @@ ruleTable("catalog-key", {
     ],
   },
   leaves: {
+    "an addition, even with drift": [
+      plain({
+        to: "x",
+        config: knows(),
+        plan: { resource_drift: [update("any_thing.web", { labels: {} }, { labels: { [KEY]: "y" } })] },
+      }),
+      "configuration-edit",
+    ],
+    "an edit, which the provider's setting does not make unsure": [
+      typed({ from: "x", plan: ignoring({ references: ["local.keys"] }) }),
+      { confidence: "likely" },
+    ],
     "an addition": [plain({ to: "x", config: knows() }), "configuration-edit"],
     "a changed value without drift": [plain({ from: "x", to: "y", config: knows() }), "configuration-edit"],
     "a key that people set too, without drift": [typed({ ...SHARED, from: "x" }), "configuration-edit"],

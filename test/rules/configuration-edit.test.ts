@@ -4,6 +4,10 @@ const config = { serverKeys: [{ key: "*" }] };
 
 ruleTable("configuration-edit", {
   takes: {
+    "a manifest's edit to a key that was deleted outside": [
+      manifest({ declared: ["x", "y"], to: "y", drifted: "x" }),
+      { confidence: "proven" },
+    ],
     "a change with no other cause": [
       plain({ from: "x" }),
       { confidence: "likely", effect: "takes-effect", fix: null, evidence: saying("Nothing in the plan") },

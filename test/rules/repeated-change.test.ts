@@ -33,6 +33,15 @@ ruleTable("repeated-change", {
     ],
   },
   leaves: {
+    "a change that never lands, which no server's key explains": [
+      typed({
+        type: "kubernetes_job_v1",
+        path: ["spec", 0, "template", 0, "metadata", 0, "labels"],
+        from: "x",
+        repeated: true,
+      }),
+      { rule: "immutable-template", configEntry: null },
+    ],
     "a change that is planned once": [plain({ from: "x" }), "configuration-edit"],
     "a known key, which it proves": [
       plain({ from: "x", repeated: true, config }),

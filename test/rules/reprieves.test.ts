@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { fixture } from "../support/fixtures.js";
 import { churningService, findingsOf, planOf } from "../support/plans.js";
+import { manifest, REPLACE } from "../support/rule-table.js";
 
 function withProvider(setting, { key = "kubernetes", blockKey = key, variables = {} } = {}) {
   const resources = [{ address: "kubernetes_service_v1.web", provider_config_key: key }];
@@ -55,6 +56,16 @@ test("a key causes its replacement only if nothing else under the same path does
   expect(await findingsOf(plan)).toMatchObject([{ fails: true, disruption: "replacement" }]);
   plan.resource_changes[0].change.after.node_labels.team = "other";
   expect(await findingsOf(plan)).toMatchObject([{ fails: false, disruption: null }, { classification: "intentional" }]);
+});
+
+test("a manifest's key causes a replacement through either of its mirrors", async () => {
+  const replaced = (path) => manifest({ from: "x", config, change: { ...REPLACE, replace_paths: [path] } });
+  const config = { serverKeys: [{ key: "*" }] };
+  const churns = async ({ plan, options }) => (await findingsOf(plan, options))[0].churns;
+  expect([await churns(replaced(["object", "spec"])), await churns(replaced(["object", "kind"]))]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test("the same name under another provider block is another object", async () => {

@@ -13,12 +13,14 @@ inputs:
     default: .
   dir:
     description: The root module or, with a folder of plans, the root that their paths are joined to.
+  base:
+    description: The commit that was last applied, such as the pull request's base. The checkout must hold it.
   config:
     description: The config file, if it is not the nearest .tfchurn.json or .tfchurn.yaml.
   baseline:
     description: The file of accepted findings.
   fail-on:
-    description: The classes that fail the step, with commas between, or none.
+    description: The classes that fail the step, and volatile if wanted, with commas between; or none.
   strict:
     description: Set to true to let unsure findings fail too.
     default: "false"
@@ -66,6 +68,7 @@ runs:
       env:
         PLANS: ${{ inputs.plans }}
         DIR: ${{ inputs.dir }}
+        BASE: ${{ inputs.base }}
         CONFIG: ${{ inputs.config }}
         BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
@@ -76,6 +79,7 @@ runs:
         arguments=(--format github "--format=code-scanning=$reports/report.sarif")
         for format in text json markdown; do arguments+=("--format=$format=$reports/report.$format"); done
         if [ -n "$DIR" ]; then arguments+=("--dir=$DIR"); fi
+        if [ -n "$BASE" ]; then arguments+=("--base=$BASE"); fi
         if [ -n "$CONFIG" ]; then arguments+=("--config=$CONFIG"); fi
         if [ -n "$BASELINE" ]; then arguments+=("--baseline=$BASELINE"); fi
         if [ -n "$FAIL_ON" ]; then arguments+=("--fail-on=$FAIL_ON"); fi

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import { check } from "../src/index.js";
-import { fixture, fixtures } from "./support/fixtures.js";
+import { fixture, fixtures, sourcesIn } from "./support/fixtures.js";
+import { reportWithSources } from "./support/sources.js";
 
 const validateReport = new Ajv({ allowUnionTypes: true }).compile(
   JSON.parse(readFileSync("schemas/report.schema.json", "utf8")),
@@ -19,8 +20,10 @@ function verdictOf(change) {
   };
 }
 
-function expectFindings(report, changes, demandOf) {
-  const { findings } = report.plans[0];
+const demandByPlan = (change) =>
+  ({ decides: verdictOf(change), passes: { fails: false }, either: {} })[change.planAlone];
+
+function expectChanges(findings, changes, demandOf) {
   for (const change of changes) {
     const found = findings.filter((finding) => id(finding) === id(change));
     expect(found.map((finding) => ({ ...finding, failsApply: finding.effect === "apply-fails" }))).toMatchObject([
@@ -32,6 +35,11 @@ function expectFindings(report, changes, demandOf) {
   expect(
     findings.filter(({ path }) => /^(object|manifest)\.|(terraform|effective)_(labels|annotations)$/.test(path)),
   ).toEqual([]);
+}
+
+function expectFindings(report, changes, demandOf) {
+  const { findings } = report.plans[0];
+  expectChanges(findings, changes, demandOf);
   expect(report.passed).toBe(!findings.some(({ fails }) => fails));
   expect(JSON.stringify(report)).not.toContain("s3cr3t");
   expect(validateReport(report) || validateReport.errors).toBe(true);
@@ -39,9 +47,7 @@ function expectFindings(report, changes, demandOf) {
 
 describe("from the plan alone", () => {
   test.each(fixtures)("$name", async ({ text, changes }) => {
-    const demandOf = (change) =>
-      ({ decides: verdictOf(change), passes: { fails: false }, either: {} })[change.planAlone];
-    expectFindings(await check(text("plan")), changes, (change) => ({ ...demandOf(change), rule: change.rule }));
+    expectFindings(await check(text("plan")), changes, (change) => ({ ...demandByPlan(change), rule: change.rule }));
   });
 });
 
@@ -57,7 +63,8 @@ describe("with live objects", () => {
 });
 
 describe("with the applied plan", () => {
-  const recurring = ({ changes }) => changes.filter(({ measured }) => measured === "recurs");
+  const recurring = ({ changes }) =>
+    changes.filter(({ measured, truth }) => measured === "recurs" && truth !== "intentional");
   test.each(fixtures.filter((each) => recurring(each).length > 0))("$name", async (each) => {
     const report = await check(each.text("next-plan"), { applied: each.text("plan") });
     expectFindings(report, recurring(each), ({ truth }) => ({
@@ -68,33 +75,52 @@ describe("with the applied plan", () => {
   });
 });
 
+describe("with the base", () => {
+  test.each(fixtures.filter(({ folder }) => existsSync(`${folder}/base`)))(
+    "$name",
+    async ({ json, folder, changes }) => {
+      const plan = await reportWithSources(json("plan"), { now: sourcesIn(folder), base: sourcesIn(`${folder}/base`) });
+      const byPlan = (change) => (change.churns && change.planAlone === "passes" ? {} : demandByPlan(change));
+      const demandOf = (change) =>
+        ({ decides: verdictOf(change), warns: { churns: true } })[change.withBase] ?? byPlan(change);
+      expectChanges(plan.findings, changes, demandOf);
+    },
+  );
+});
+
 // Each look-alike, and the spurious fixtures that it resembles.
 const LOOK_ALIKES = {
+  "hand-edit-date-and-ticket": /^unlisted-controller-uuid$/,
+  "interpolated-key-deleted": /^admission-label|^label-metakube/,
+  "own-helm-keys-deleted": /^whole-map-ignored$/,
+  "tofu-provider-for-each": /^(data-shares-field-manager|other-stack-patch)$/,
   "aks-spot-label-undeclared": /^aks-spot-label-replaces$/,
-  "annotations-own-restart-stamp-removed": /rollout-restart$/,
+  "annotations-own-restart-stamp-removed": /rollout-restart$|^template-annotations-restart$/,
   "argocd-subscription-removed": /^argocd-application-notified$/,
-  "cloud-run-launch-stage-removed": /^cloud-run-operation-id$/,
+  "cloud-run-launch-stage-removed": /^cloud-run-operation-id$|^label-cloud-run/,
   "cloud-run-v2-client-name-removed": /^cloud-run-v2-user-image$/,
   "configmap-hand-edit-reverted": /unlisted-controller/,
-  "cron-job-template-label-added": /^(job-template-label-never-lands|statefulset-claim-label)$/,
-  "deployment-pod-annotation-edited": /^deployment-declares-revision$/,
+  "cron-job-template-label-added":
+    /^(job-template-label-never-lands|statefulset-claim-label|job-manifest|label-civo-pool-never-lands)$/,
+  "deployment-pod-annotation-edited": /^(deployment-declares-revision|label-istio-revision-moved)$/,
   "gke-pool-own-label-removed": /^gke-pool-resource-labels$/,
   "google-labels-edited": /^(import-google-labels|google-default-label-moved)$/,
   "ingress-annotations-added": /^import-ingress/,
   "kubectl-labels-edited": /^import-kubectl-namespace/,
   "labels-key-moves-between-managers": /^two-resources-one-/,
   "labels-shared-key-dropped-on-purpose": /^labels-.*share-(field-)?manager$/,
-  "manifest-computed-map-edited": /^(manifest-argo-notified|import-manifest-|import-secret-last-applied)/,
+  "manifest-computed-map-edited":
+    /^(manifest-argo-notified|daemonset-apply-fails|import-manifest-|import-secret-last-applied)/,
   "manifest-declared-key-forced": /^manifest-declared-key-hand-edited$/,
   "manifest-replaced-with-foreign-key": /^manifest-(foreign-key|namespace-name-label)/,
-  "manifest-top-label-nulled": /^(manifest-null-root-on-create|rule-label-(null|optional|stale))/,
+  "manifest-top-label-nulled": /^(yaml-value-blanked|manifest-null-root-on-create|rule-label-(null|optional|stale))/,
   "namespace-catalog-key-other-kind": /^(namespace-(openshift|rancher|ignored)|import-helm-owned)/,
   "namespace-internal-label-added": /^import-(namespace|secret-cli|configmap)/,
   "namespace-internal-label-removed": /^(rancher-namespace-|namespace-(declares-server-key|server-key-undeclared))/,
   "rancher-cluster-own-label-removed": /^rancher-cluster-provider-label$/,
   "rule-hand-edit-in-atomic-list": /^rule-hand-edit-conflicts$/,
   "rule-label-known-after-apply-computed": /^rule-label-known-after-apply$/,
-  "service-gke-neg-removed-on-purpose": /^(service-gke-neg-|service-replaced|gke-neg-rewritten)/,
+  "service-gke-neg-removed-on-purpose": /^(foreach-neg|service-gke-neg-|service-replaced|gke-neg-rewritten)/,
   "untyped-label-removed": /^untyped-label-nulled$/,
 };
 

@@ -4,6 +4,7 @@ import { liveSourceFrom } from "../evidence/live.js";
 import { type Baseline, EMPTY_BASELINE, toBaseline } from "../gate/baseline.js";
 import { isSameFile, kindOfPath, readText } from "../io/files.js";
 import { absolute } from "../io/folders.js";
+import { gitBase } from "../io/git.js";
 import { clusterSource } from "../io/kubectl.js";
 import { findUpward, workspaceOf } from "../io/workspace.js";
 import type { Witnesses } from "../judge/gather.js";
@@ -49,7 +50,10 @@ export async function loadBaseline(file: string | undefined, mayBeNew = false): 
 export async function loadEvidence(options: JudgeOptions, planFile: string | undefined): Promise<Witnesses> {
   const { live, cluster, context, timeout, applied } = options;
   if (context !== undefined && !cluster) throw new TfchurnError("usage", "--context needs --cluster.");
-  const evidence: Witnesses = { live: cluster ? clusterSource({ context, timeoutSeconds: timeout }) : undefined };
+  const evidence: Witnesses = {
+    base: gitBase(options.base),
+    live: cluster ? clusterSource({ context, timeoutSeconds: timeout }) : undefined,
+  };
   if (live !== undefined) {
     evidence.live = await blaming(`--live ${live}`, "invalid-live", async () => liveSourceFrom(await readText(live)));
   }

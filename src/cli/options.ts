@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SPURIOUS_CLASSES } from "../config/settings.js";
-import type { SpuriousClass } from "../model/index.js";
+import type { FailOn } from "../model/index.js";
 
 /** What `check` and `fix` both take. */
 export interface JudgeOptions {
-  failOn?: SpuriousClass[];
+  failOn?: FailOn[];
+  base?: string;
   strict?: boolean;
   config?: string;
   live?: string;
@@ -24,9 +25,14 @@ export const CONFIG_HELP = "default: the nearest .tfchurn.json or .tfchurn.yaml"
 
 export function withJudgeOptions(command: Command): Command {
   return command
-    .option("--fail-on <list>", `classes that fail the gate, or none (default: ${SPURIOUS_CLASSES})`, parseFailOn)
+    .option(
+      "--fail-on <list>",
+      `what fails the gate: classes, volatile, or none (default: ${SPURIOUS_CLASSES})`,
+      parseFailOn,
+    )
     .option("--strict", "unsure findings fail too")
     .option("--config <file>", CONFIG_HELP)
+    .option("--base <ref>", "the commit that was last applied, as evidence of what the author changed")
     .option("--live <file>", "live objects as evidence, from kubectl get -o json or -o yaml")
     .addOption(new Option("--cluster", "the same, read with kubectl").conflicts("live"))
     .option("--context <name>", "kubectl's context for --cluster")
@@ -45,11 +51,12 @@ export function inputPathsOf(paths: readonly string[], { live, applied, config, 
   return [...paths, live, applied, config, baseline].flatMap((path) => path ?? []);
 }
 
-function parseFailOn(list: string): SpuriousClass[] {
+function parseFailOn(list: string): FailOn[] {
   const names = list.split(",").map((name) => name.trim());
   if (list.trim() === "none") return [];
-  if (names.every((name) => SPURIOUS_CLASSES.some((known) => known === name))) return names as SpuriousClass[];
-  throw new InvalidArgumentError(`Give none, or any of ${SPURIOUS_CLASSES.join(", ")}, with commas between.`);
+  const choices = [...SPURIOUS_CLASSES, "volatile"];
+  if (names.every((name) => choices.includes(name))) return names as FailOn[];
+  throw new InvalidArgumentError(`Give none, or any of ${choices.join(", ")}, with commas between.`);
 }
 
 function parseSeconds(text: string): number {

@@ -3,10 +3,10 @@ import type { Policy } from "../gate/gate.js";
 import { kindOfPath, STANDARD_INPUT, sourceFiles } from "../io/files.js";
 import { showProgress } from "../io/progress.js";
 import { type JudgedPlan, judgePlan, resultsOf } from "../judge/judge.js";
-import { locateFindings } from "../judge/locate.js";
 import { TfchurnError } from "../model/errors.js";
 import type { Plan, PlanReport } from "../model/index.js";
 import type { Workspace } from "../source/files.js";
+import { Sources } from "../source/sources.js";
 import { type PlanInput, planInputs } from "./inputs.js";
 import { loadEvidence, loadSettings } from "./load.js";
 import { inputPathsOf, type JudgeOptions } from "./options.js";
@@ -44,10 +44,12 @@ export async function judgeAll(
       const file = fileInRepository(place);
       const report: PlanReport = { source, file, stack: "", error: null, warnings: [], findings: [], resources: [] };
       plans.push(report);
+      // A base that cannot be read ends the run, whether or not this plan would have needed it.
+      if (options.base !== undefined && !(plan instanceof TfchurnError)) evidence.base?.commitOf(workspace.repository);
       try {
         if (plan instanceof TfchurnError) throw plan;
-        const judged = await judgePlan(plan, settings, evidence);
-        await locateFindings(plan, judged, workspace, sourceFiles);
+        const sources = await Sources.open(plan, workspace, sourceFiles);
+        const judged = await judgePlan(plan, settings, evidence, sources);
         Object.assign(report, resultsOf(judged));
         onPlan?.(plan, judged, workspace, report);
       } catch (error) {

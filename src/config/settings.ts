@@ -1,6 +1,6 @@
 import { Catalog } from "../catalog/catalog.js";
 import { TfchurnError } from "../model/errors.js";
-import type { Config, Ignore, SpuriousClass } from "../model/index.js";
+import type { Config, FailOn, Ignore, SpuriousClass } from "../model/index.js";
 import { schemaProblem } from "../schema/problem.js";
 import { validateConfig } from "../schema/validators.js";
 import { globSet, type Matcher } from "../text/glob.js";
@@ -12,7 +12,7 @@ export interface Settings {
   catalog: Catalog;
   isIntentionalKey: Matcher;
   ignores: readonly Ignore[];
-  failOn: readonly SpuriousClass[];
+  failOn: readonly FailOn[];
 }
 
 export function toSettings(given: unknown): Settings {

@@ -8,6 +8,7 @@ export function ownersOf(object: unknown, path: Path): Omit<LiveKey, "value"> {
     return claim ? [{ claim, manager: textAt(entry, ["manager"]) ?? "unknown" }] : [];
   });
   return {
+    tracked: listAt(object, ["metadata", "managedFields"]).length > 0,
     managers: unique(claims.map(({ manager }) => manager)).sort(),
     ofWholeList: claims.some(({ claim }) => claim === "list"),
   };

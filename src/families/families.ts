@@ -3,6 +3,7 @@ import type { Family, Resource } from "../model/index.js";
 import { FIRST_RULES, LAST_RULES } from "../rules/rules.js";
 import { argocd } from "./argocd/family.js";
 import { google } from "./google/family.js";
+import { grafana } from "./grafana/family.js";
 import { kubectl } from "./kubectl/family.js";
 import { kubernetesManifest } from "./kubernetes-manifest/family.js";
 import { kubernetesPatch } from "./kubernetes-patch/family.js";
@@ -19,6 +20,7 @@ export const FAMILIES = [
   rancher2,
   google,
   argocd,
+  grafana,
 ] as const;
 
 export const RULES = unique([

@@ -6,7 +6,8 @@ import { entryOf, identityOf, isSpurious, member, withoutInstanceKeys } from "..
 import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";
 import type { Declaration } from "../source/sources.js";
 import { Trace } from "../source/trace.js";
-import { asAnywhere, VariableFiles } from "../source/variables.js";
+import { asAnywhere } from "../source/variable-readers.js";
+import { VariableFiles } from "../source/variables.js";
 import type { Stack } from "./request.js";
 
 interface Instance {

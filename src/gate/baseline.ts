@@ -33,7 +33,11 @@ function staleEntries({ findings }: Baseline, plans: readonly PlanReport[]): Set
     ({ error, warnings }) => !error && !warnings.some(({ code }) => code === "incomplete-plan"),
   );
   const stacks = new Set(whole.map(({ stack }) => stack));
-  const current = new Set(plans.flatMap((plan) => plan.findings.filter(isSpurious).map((each) => each.fingerprint)));
+  const current = new Set(
+    plans.flatMap((plan) =>
+      plan.findings.filter((each) => isSpurious(each) || each.volatile).map((each) => each.fingerprint),
+    ),
+  );
   return new Set(findings.filter(({ stack, fingerprint }) => stacks.has(stack) && !current.has(fingerprint)));
 }
 
@@ -49,8 +53,9 @@ export function updatedBaseline(baseline: Baseline, plans: readonly PlanReport[]
   const stale = staleEntries(baseline, plans);
   const entries = new Map(baseline.findings.filter((entry) => !stale.has(entry)).map((e) => [e.fingerprint, e]));
   for (const { stack, findings } of plans) {
-    for (const { churns, suppressed, address, path, key, fingerprint } of findings) {
-      if (churns && suppressed?.by !== "ignore") entries.set(fingerprint, { stack, address, path, key, fingerprint });
+    for (const { churns, fails, suppressed, address, path, key, fingerprint } of findings) {
+      if ((churns || fails) && suppressed?.by !== "ignore")
+        entries.set(fingerprint, { stack, address, path, key, fingerprint });
     }
   }
   const order = ({ stack, address, path, key }: BaselineEntry): string => [stack, address, path, key].join("\0");

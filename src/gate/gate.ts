@@ -1,11 +1,11 @@
-import type { Finding, Ignore, PlanReport, Report, SpuriousClass, Summary } from "../model/index.js";
+import type { FailOn, Finding, Ignore, PlanReport, Report, Summary } from "../model/index.js";
 import { isSpurious } from "../model/index.js";
 import { type Baseline, staleWarnings } from "./baseline.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { Ignores } from "./ignores.js";
 
 export interface Policy {
-  failOn: readonly SpuriousClass[];
+  failOn: readonly FailOn[];
   strict: boolean;
   ignores: readonly Ignore[];
   baseline: Baseline;
@@ -18,18 +18,19 @@ export function gate(plans: PlanReport[], policy: Policy, skipped: string[] = []
   const ignores = new Ignores(policy.ignores);
   const accepted = new Set(policy.baseline.findings.map(({ fingerprint }) => fingerprint));
   const failOn = new Set<string>(policy.failOn);
-  const wouldFail = ({ churns, confidence }: Finding): boolean => churns && (confidence !== "unsure" || policy.strict);
+  const wouldFail = ({ churns, confidence, volatile }: Finding): boolean =>
+    volatile ? failOn.has("volatile") : churns && (confidence !== "unsure" || policy.strict);
   const suppressionOf = (stack: string, finding: Finding): Finding["suppressed"] => {
     const reason = ignores.reasonFor(stack, finding);
     if (reason !== undefined) return { by: "ignore", reason };
     if (accepted.has(finding.fingerprint)) return { by: "baseline", reason: "It is in the baseline." };
-    if (failOn.has(finding.classification) || !wouldFail(finding)) return null;
+    if (failOn.has(finding.classification) || finding.volatile || !wouldFail(finding)) return null;
     return { by: "fail-on", reason: `${finding.classification} is not among the classes that fail.` };
   };
   for (const { stack, findings } of plans) {
     for (const finding of findings) {
       finding.fingerprint ||= fingerprintOf(stack, finding);
-      finding.suppressed = isSpurious(finding) ? suppressionOf(stack, finding) : null;
+      finding.suppressed = isSpurious(finding) || wouldFail(finding) ? suppressionOf(stack, finding) : null;
       finding.fails = wouldFail(finding) && !finding.suppressed;
     }
   }

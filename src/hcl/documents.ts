@@ -32,7 +32,8 @@ function toValue(plain: unknown, path: string, draft: Draft, lines: () => Map<st
   const result = mapping([]);
   for (const [key, inner] of Object.entries(plain)) {
     const line = draft.origin && lines().get(`${path}\0${key}`);
-    const place = draft.origin && line ? { file: draft.origin.file, line: draft.origin.line + line - 1 } : null;
+    const place =
+      draft.origin && line ? { file: draft.origin.file, line: draft.origin.line + line - 1, inDocument: true } : null;
     if (textOf(textValue(key)) === undefined) result.rest = OPEN;
     else
       result.members.set(

@@ -6,6 +6,7 @@ import { callOf, childrenOf, entriesOf, expressionOf, partsOf, stringOf } from "
 import { renderTemplate } from "./template.js";
 import type { Mapping, Member, Unknown, Value } from "./value.js";
 import {
+  anyMemberOf,
   either,
   FAILS,
   isNull,
@@ -99,7 +100,7 @@ function follow(value: Value, postfix: Node, scope: Scope): Value {
   }
   const index = evaluate(expressionOf(inner), scope);
   const step = textOf(index);
-  return step === undefined ? unknownFrom(index) : stepInto(value, step);
+  return step === undefined ? anyMemberOf(value) : stepInto(value, step);
 }
 
 function evaluateObject(node: Node, scope: Scope): Mapping {

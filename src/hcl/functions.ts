@@ -3,6 +3,7 @@ import { decodeDocument, decodeDocuments } from "./documents.js";
 import { type HclFunction, PURE_FUNCTIONS } from "./pure-functions.js";
 import type { Mapping, Member, Value } from "./value.js";
 import {
+  anyMemberOf,
   draftOf,
   either,
   FAILS,
@@ -85,7 +86,8 @@ function firstOf(isPassedOver: (value: Value) => boolean): HclFunction {
 
 function lookup([map = OPEN, key = OPEN, fallback = FAILS]: readonly Value[]): Value {
   const name = textOf(key);
-  if (name === undefined || map.kind !== "map") return either(unknownFrom(map, key), fallback);
+  if (name === undefined || map.kind !== "map")
+    return fallback === FAILS ? anyMemberOf(map) : either(anyMemberOf(map), fallback);
   const found = map.members.get(name);
   if (found?.certain) return found.value();
   const present = found?.value() ?? map.rest;

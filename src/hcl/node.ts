@@ -2,6 +2,8 @@
 export interface Place {
   file: string;
   line: number;
+  /** In YAML or JSON that the configuration decodes. */
+  inDocument?: boolean;
 }
 
 export interface Text {

@@ -54,6 +54,7 @@ export const OPEN: Unknown = { kind: "unknown" };
 export const FAILS: Unknown = { kind: "unknown", fails: true };
 export const NULL: Scalar = scalar(null);
 
+const MOST_CHOICES = 50;
 const HOLE = /\ue000(\d+)\ue001/;
 
 export function scalar(value: Scalar["value"], origin?: Place): Scalar {
@@ -172,4 +173,13 @@ export function fromPlain(plain: unknown): Value {
   if (Array.isArray(plain)) return list(plain.map(fromPlain));
   if (!isRecord(plain)) return plain === undefined ? OPEN : scalar(plain as Scalar["value"]);
   return mapping(Object.entries(plain).map(([key, inner]) => [key, member(() => fromPlain(inner))]));
+}
+
+/** One of a map's values, without knowing which: `labels[terraform.workspace]`. */
+export function anyMemberOf(value: Value): Value {
+  if (value.kind !== "map" || value.rest || value.members.size > MOST_CHOICES) return OPEN;
+  const [first = OPEN, ...others] = [...value.members.values()].map((each) => each.value());
+  // The key may be none of them, which `try` would hide. So nothing in the result is certain.
+  const chosen = others.reduce(either, first);
+  return chosen.kind === "map" ? either(chosen, NULL) : OPEN;
 }

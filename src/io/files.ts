@@ -12,7 +12,7 @@ import { obstacleToReplacing } from "./write.js";
 
 export const STANDARD_INPUT = "-";
 
-const MAX_SOURCE_BYTES = 10_000_000;
+export const MAX_SOURCE_BYTES = 10_000_000;
 
 export async function readText(path: string): Promise<string> {
   try {

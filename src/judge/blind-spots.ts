@@ -1,14 +1,37 @@
 import { mapKindNamed } from "../families/plain/key-maps.js";
-import { unique } from "../model/collections.js";
-import { changesInPlace, type Notice, type Plan, type Resource, renderPath } from "../model/index.js";
+import { groupBy, unique } from "../model/collections.js";
+import { changesInPlace, type Judgement, type Notice, type Plan, type Resource, renderPath } from "../model/index.js";
+import { quoted } from "../text/escape.js";
 import { count, listOf } from "../text/words.js";
 import type { Dependencies } from "./dependencies.js";
 import { unknownPaths } from "./differences.js";
+import type { Extraction } from "./extract.js";
 
-/** Warnings about what this plan does not let anyone see. */
-export function blindSpotsOf(plan: Plan, dependencies: Dependencies): Notice[] {
-  const warnings: Notice[] = [];
-  const maps = plan.resources.flatMap((resource) => alwaysUnknownMaps(resource, plan, dependencies));
+/** Warnings about what this plan does not let anyone see, and about values that change in every plan. */
+export function blindSpotsOf(
+  { plan, written }: Extraction,
+  judgements: readonly Judgement[],
+  dependencies: Dependencies,
+): Notice[] {
+  const volatile = judgements.filter(({ verdict }) => verdict.volatile);
+  const warnings = [...groupBy(volatile, ({ verdict }) => verdict.evidence[0])].map(([cause, alike]) => {
+    const keys = alike.map(
+      ({ change }) => `${change.resource.address} ${change.site.spellings[0]}[${quoted(change.key)}]`,
+    );
+    const restarts = alike.some(({ change }) => change.site.restartsPods) ? " Each apply restarts the pods." : "";
+    return {
+      code: "volatile-value",
+      message: `${listOf(keys)}: ${cause}${restarts} To fail on this, add volatile to --fail-on.`,
+    };
+  });
+  const explained = new Set(
+    volatile.flatMap(({ change: { resource, site } }) =>
+      site.attributes.map((path) => `${resource.address} ${renderPath(path)}`),
+    ),
+  );
+  const maps = plan.resources
+    .flatMap((resource) => alwaysUnknownMaps(resource, plan, dependencies))
+    .filter((map) => !explained.has(map));
   if (maps.length > 0) {
     const cause = "Known only after apply, with no cause in sight in this plan";
     const result = "With timestamp() or uuid() there, every plan is dirty, and a pod template restarts its pods";
@@ -22,6 +45,8 @@ export function blindSpotsOf(plan: Plan, dependencies: Dependencies): Notice[] {
     const message = "The plan is incomplete, as after -target. Resources that it leaves out were not checked.";
     warnings.push({ code: "incomplete-plan", message });
   }
+  if (written?.failed)
+    warnings.push({ code: "no-locations", message: "The sources could not be parsed, so locations are missing." });
   return warnings;
 }
 

@@ -1,11 +1,16 @@
 import type { Settings } from "../config/settings.js";
 import { familyOf } from "../families/families.js";
-import { groupBy, lazy } from "../model/collections.js";
-import type { Facts, KeyChange, Plan, Resource } from "../model/index.js";
+import { groupBy, lazy, memoize } from "../model/collections.js";
+import type { Facts, KeyChange, Resource } from "../model/index.js";
+import type { Extraction } from "./extract.js";
 import type { Evidence } from "./gather.js";
 
 /** Gives what the rules may know of a change besides the change itself. */
-export function factsFrom(plan: Plan, settings: Settings, { live, applied }: Evidence): (change: KeyChange) => Facts {
+export function factsFrom(
+  { plan, written }: Extraction,
+  settings: Settings,
+  { live, applied, baseGiven, historyOf }: Evidence,
+): (change: KeyChange) => Facts {
   const { configuration } = plan;
   const claimants = lazy(() =>
     groupBy(
@@ -13,14 +18,23 @@ export function factsFrom(plan: Plan, settings: Settings, { live, applied }: Evi
       (resource) => familyOf(resource).claimedObject?.(resource),
     ),
   );
+  // Only the sources show OpenTofu's for_each on a provider. Without them, an instance's key stands for the provider's.
+  const instanceOf = memoize((resource: Resource): string | undefined => {
+    const mayRepeat = resource.providerName.includes("opentofu");
+    return written?.providerInstanceOf(resource) ?? (mayRepeat ? resource.address.match(/\[.*?\]/)?.[0] : "");
+  });
   // Two blocks of one provider usually stand for two clusters or accounts, where the same name is another object.
   const isNeighbour = (a: Resource, b: Resource): boolean => {
     const [first, second] = [a, b].map(({ address }) => configuration.providerOf(address));
-    return a.address !== b.address && (first?.name !== second?.name || first?.key === second?.key);
+    if (a.address === b.address || first?.name !== second?.name) return a.address !== b.address;
+    return first?.key === second?.key && (!first?.alias || instanceOf(a) === instanceOf(b));
   };
   return (change) => {
     const { resource, site, key } = change;
-    const others = (site.objectId && claimants().get(site.objectId)) || [];
+    // A resource that is pointed at another object leaves this one's neighbours behind.
+    const claimed = familyOf(resource).claimedObject?.(resource);
+    const stays = claimed === undefined || claimed === site.objectId;
+    const others = (site.objectId && stays && claimants().get(site.objectId)) || [];
     return {
       configuration,
       known: settings.catalog.find(change),
@@ -31,6 +45,9 @@ export function factsFrom(plan: Plan, settings: Settings, { live, applied }: Evi
           const family = familyOf(other);
           return { resource: other, family, declared: family.declarationOf?.(other, change) ?? null };
         }),
+      written: lazy(() => written?.of(change) ?? null),
+      baseGiven,
+      history: lazy(() => historyOf(change)),
       live: live?.keyOf(change) ?? null,
       repeats: applied?.repeats(change) ?? false,
     };

@@ -66,7 +66,7 @@ function awaitedBy(
 }
 
 function hasRealDifference(resource: Resource, judgements: readonly Judgement[]): boolean {
-  if (!changesInPlace(resource) || resource.importing || resource.moved) return true;
+  if (!changesInPlace(resource) || resource.importing || resource.movedFrom) return true;
   if (judgements.some(({ verdict }) => !isSpurious(verdict) || verdict.confidence === "unsure")) return true;
   const changes = judgements.map(({ change }) => change);
   if (resource.action === "replace" && resource.actionReason !== "replace_by_triggers") {

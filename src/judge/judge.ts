@@ -1,8 +1,10 @@
 import type { Settings } from "../config/settings.js";
+import type { WrittenKeys } from "../evidence/written.js";
 import { groupBy } from "../model/collections.js";
 import { type Finding, isKnown, isSpurious, type Judgement, type Plan, type PlanReport } from "../model/index.js";
 import { printCure } from "../rules/print-cure.js";
 import { verdictFor } from "../rules/rules.js";
+import type { Sources } from "../source/sources.js";
 import { blindSpotsOf } from "./blind-spots.js";
 import { Dependencies } from "./dependencies.js";
 import { disruptionBy } from "./disruption.js";
@@ -24,29 +26,41 @@ export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources"> {
 }
 
 /** The third step of judging, which asks nothing of the world outside. */
-export function judge({ plan, changes, warnings }: Extraction, evidence: Evidence, settings: Settings): JudgedPlan {
-  const factsOf = factsFrom(plan, settings, evidence);
-  const judged = changes.map((change): Judgement => {
+export function judge(extraction: Extraction, evidence: Evidence, settings: Settings): JudgedPlan {
+  const { plan, changes, written } = extraction;
+  const factsOf = factsFrom(extraction, settings, evidence);
+  const judged = changes.flatMap((change): Judgement | [] => {
     const facts = factsOf(change);
-    return { change, facts, verdict: verdictFor(change, facts) };
+    const verdict = verdictFor(change, facts);
+    return change.incidental && !isSpurious(verdict) ? [] : { change, facts, verdict };
   });
   const byResource = groupBy(judged, ({ change }) => change.resource);
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
 
   const isWithheld = withholding(plan, judged, evidence.applied);
   const dependencies = new Dependencies(plan);
+  const judgements = [...byResource.values()]
+    .flat()
+    .map((each) => ({ ...each, finding: toFinding(each, isWithheld(each), written) }));
   return {
-    judgements: [...byResource.values()]
-      .flat()
-      .map((each) => ({ ...each, finding: toFinding(each, isWithheld(each)) })),
-    warnings: [...warnings, ...blindSpotsOf(plan, dependencies), ...(evidence.live?.warnings ?? [])],
+    judgements,
+    warnings: [
+      ...extraction.warnings,
+      ...blindSpotsOf(extraction, judged, dependencies),
+      ...(evidence.live?.warnings ?? []),
+    ],
     resources: impactOf(plan, byResource, dependencies),
   };
 }
 
 /** All three steps, for a plan that shares its evidence with no other. */
-export async function judgePlan(plan: Plan, settings: Settings, witnesses: Witnesses): Promise<JudgedPlan> {
-  const extraction = extract(plan);
+export async function judgePlan(
+  plan: Plan,
+  settings: Settings,
+  witnesses: Witnesses,
+  sources?: Sources | null,
+): Promise<JudgedPlan> {
+  const extraction = extract(plan, sources);
   const evidenceOf = await gather([extraction], witnesses);
   return judge(extraction, evidenceOf(extraction), settings);
 }
@@ -60,8 +74,9 @@ export function resultsOf({
 }
 
 /** The gate fills in `fails`, `suppressed` and `fingerprint`, once every plan's stack is known. */
-function toFinding(judgement: Judgement, sensitive: boolean): Finding {
-  const { change, verdict } = judgement;
+function toFinding(judgement: Judgement, sensitive: boolean, written: WrittenKeys | null): Finding {
+  const { change, facts, verdict } = judgement;
+  const isLocated = isSpurious(verdict) || verdict.volatile;
   const shown = (value: unknown): string | null => (typeof value === "string" && !sensitive ? value : null);
   return {
     address: change.resource.address,
@@ -78,6 +93,7 @@ function toFinding(judgement: Judgement, sensitive: boolean): Finding {
     effect: verdict.effect,
     disruption: disruptionBy(judgement),
     churns: isSpurious(verdict) && !verdict.reprieve,
+    volatile: verdict.volatile ?? false,
     fails: false,
     suppressed: null,
     rule: verdict.rule,
@@ -86,6 +102,6 @@ function toFinding(judgement: Judgement, sensitive: boolean): Finding {
     fix: verdict.cure && printCure(verdict.cure),
     configEntry: verdict.configEntry ?? null,
     fingerprint: "",
-    location: null,
+    location: isLocated ? (facts.written()?.location ?? written?.locationOfMap(change) ?? null) : null,
   };
 }

@@ -22,6 +22,8 @@ export interface CatalogEntry {
   harm?: string;
   /** People set it too, or its name is generic, so the name alone is never evidence. */
   setByPeople?: boolean;
+  /** Its writer knows its own objects by it, so on an imported object it is the writer's even if people set it too. */
+  tracksOwner?: boolean;
   /** A link. Null for a team's own key. */
   source: string | null;
 }

@@ -20,6 +20,7 @@ export type ErrorCode =
   | "invalid-baseline"
   | "invalid-live"
   | "invalid-applied"
+  | "invalid-base"
   | "cluster-unavailable";
 
 /** Input that could not be judged. The message names the cause and never quotes a plan. */

@@ -10,6 +10,8 @@ export interface Reading<Own extends Family = Family> {
   resource: Resource;
   family: Own;
   configuration: Configuration;
+  /** The keys of a map whose values the sources compute anew in each plan. */
+  volatileKeysOf(site: MapSite): string[];
 }
 
 /** What tfchurn knows of the resource types that treat their maps alike. Each family starts from `plain`. */
@@ -23,6 +25,8 @@ export interface Family<Change extends KeyChange = KeyChange> {
   changesOf(reading: Reading<Change["family"]>): Change[];
   /** Whatever differs from a plain map, for the map at this path. */
   describe(resource: Resource, path: Path): Partial<MapSite>;
+  /** An import block, or the traces that `terraform import` leaves. */
+  wasImported(resource: Resource): boolean;
   /** The cure for a key that something else writes. */
   leaveToWriter(change: Change, facts: Facts): Cure;
   /** The last word on a verdict, once all evidence is weighed. */

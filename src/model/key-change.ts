@@ -26,6 +26,8 @@ export interface MapSite {
   spellings: string[];
   /** Every attribute that holds this map, the one that the configuration sets first. The others mirror it. */
   attributes: Path[];
+  /** The map of defaults for this one in the provider's block. */
+  defaults: Path | null;
   /** The same for every resource that manages the object which this map is on. */
   objectId: string | null;
   object: ClusterObject | null;
@@ -58,6 +60,8 @@ export interface KeyChange extends Entry {
   edit?: Pick<Verdict, "confidence" | "effect"> & { evidence: string };
   /** Why applying the change will fail. */
   obstacle?: string;
+  /** It is no label, and is reported only if one of its own family's rules finds it spurious. */
+  incidental?: boolean;
 }
 
 export function operationOf({ before, after }: Pick<Entry, "before" | "after">): KeyChange["operation"] {

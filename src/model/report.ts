@@ -1,4 +1,6 @@
 export type SpuriousClass = "server-applied" | "import-drift" | "vanished-key";
+/** `volatile`: a value that the configuration computes anew in each plan, as with `timestamp()`. */
+export type FailOn = SpuriousClass | "volatile";
 export type Classification = SpuriousClass | "intentional";
 
 /** `proven`: the evidence allows no other reading. `likely`: the catalog or a fingerprint says so. */
@@ -60,6 +62,8 @@ export interface Finding<Rule extends string = string> {
   disruption: Disruption | null;
   /** False for an intentional change, and for a spurious one that does not churn this plan or ends the churn. */
   churns: boolean;
+  /** The configuration gives the key a new value in every plan. It fails only if `failOn` has `volatile`. */
+  volatile: boolean;
   fails: boolean;
   suppressed: { by: "ignore" | "baseline" | "fail-on"; reason: string } | null;
   rule: Rule;
@@ -139,7 +143,7 @@ export interface Ignore {
 export interface Config {
   $schema?: string;
   version?: 1;
-  failOn?: SpuriousClass[] | null;
+  failOn?: FailOn[] | null;
   serverKeys?: ServerKey[] | null;
   intentionalKeys?: string[] | null;
   ignore?: Ignore[] | null;

@@ -15,7 +15,8 @@ export interface Resource {
   replacePaths: Path[];
   /** By an import block. `terraform import` leaves no mark. */
   importing: boolean;
-  moved: boolean;
+  /** Its address before a `moved` block, if one applies in this plan. */
+  movedFrom: string | null;
   diff: Diff;
   /** The last saved state against the refreshed one. */
   drift: Diff | null;

@@ -3,7 +3,7 @@ import type { Configuration } from "./configuration.js";
 import type { Cure } from "./cure.js";
 import type { Family } from "./family.js";
 import type { Entry, KeyChange } from "./key-change.js";
-import type { Classification, Confidence, Effect, ServerKey } from "./report.js";
+import type { Classification, Confidence, Effect, Location, ServerKey } from "./report.js";
 import type { Resource } from "./resource.js";
 
 /** Why a change passes the gate whatever its class, and whatever more evidence says. */
@@ -18,6 +18,10 @@ export interface Verdict {
   evidence: string[];
   cure: Cure | null;
   reprieve?: Reprieve;
+  /** Nothing but the key's name speaks against it, so it may be the author's own deletion. */
+  byName?: boolean;
+  /** The author made it differ in every plan. */
+  volatile?: boolean;
   managers?: string[];
   configEntry?: ServerKey;
 }
@@ -28,7 +32,24 @@ export interface LiveKey {
   managers: string[];
   /** They own the atomic list around the key, which says little about the key itself. */
   ofWholeList: boolean;
+  /** The object records its field managers, so a key without one has none. */
+  tracked: boolean;
 }
+
+/** Where the configuration declares a key. */
+export interface WrittenKey {
+  location: Location;
+  /** In YAML or JSON that the configuration decodes. */
+  inDocument: boolean;
+  /** The call that gives it another value in every plan. */
+  volatile: { name: string; location: Location } | null;
+}
+
+/**
+ * What a change looks like beside the commit that was last applied. `edited`: the author made it. `declared-alike`:
+ * both sides declare the planned value. The other two: neither side declares the key, and an earlier commit may have.
+ */
+export type History = "edited" | "declared-alike" | "never-declared" | "once-declared";
 
 /** What the rest of the plan, the team's settings and the evidence say of one change. */
 export interface Facts {
@@ -38,6 +59,10 @@ export interface Facts {
   listedAsIntentional: boolean;
   /** The other resources that manage keys of the same object, and this key if they declare it. */
   neighbours: readonly { resource: Resource; family: Family; declared: Entry | null }[];
+  written(): WrittenKey | null;
+  /** The user named the last applied commit. Otherwise `history` sees only uncommitted edits, and runs git to do so. */
+  baseGiven: boolean;
+  history(): History | null;
   live: LiveKey | null;
   /** The plan that was last applied held the same change. */
   repeats: boolean;
@@ -53,7 +78,7 @@ export interface Judgement<Change extends KeyChange = KeyChange> {
 export type Ruling = Omit<Verdict, "rule" | "classification"> & Partial<Verdict>;
 
 /** In the order in which they are weighed. */
-export const EVIDENCE_KINDS = ["plan", "live", "applied"] as const;
+export const EVIDENCE_KINDS = ["plan", "base", "live", "applied"] as const;
 
 export interface Rule<Change extends KeyChange = KeyChange, Id extends string = string> {
   id: Id;

@@ -38,7 +38,8 @@ export function toResource(raw: RawResourceChange, drift: Diff | null): Resource
     actionReason: raw.action_reason ?? null,
     replacePaths: raw.change?.replace_paths ?? [],
     importing: raw.change?.importing != null,
-    moved: raw.previous_address != null && raw.previous_address !== address,
+    movedFrom:
+      typeof raw.previous_address === "string" && raw.previous_address !== address ? raw.previous_address : null,
     diff,
     drift,
   };

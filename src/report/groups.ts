@@ -26,9 +26,13 @@ export interface Group {
 
 export function statusOf(finding: Finding): Status {
   if (finding.fails) return "failing";
-  if (!isSpurious(finding)) return "intentional";
   if (finding.suppressed) return "suppressed";
+  if (!isSpurious(finding)) return "intentional";
   return finding.churns ? "unsure" : "passing";
+}
+
+export function isReported(finding: Finding): boolean {
+  return statusOf(finding) !== "intentional";
 }
 
 function rankOf(finding: Finding): number {
@@ -40,7 +44,7 @@ function rankOf(finding: Finding): number {
 /** The worst first, and otherwise in the report's order. */
 export function occurrencesOf({ plans }: Report, { intentional = false } = {}): Occurrence[] {
   const all = plans.flatMap((plan) =>
-    plan.findings.filter((finding) => intentional || isSpurious(finding)).map((finding) => ({ plan, finding })),
+    plan.findings.filter((finding) => intentional || isReported(finding)).map((finding) => ({ plan, finding })),
   );
   const byRank = groupBy(all, ({ finding }) => rankOf(finding));
   return [...byRank.keys()].sort((a, b) => a - b).flatMap((rank) => byRank.get(rank) ?? []);

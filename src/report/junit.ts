@@ -1,5 +1,6 @@
-import { type Finding, isSpurious, type PlanReport, type Report } from "../model/index.js";
+import type { Finding, PlanReport, Report } from "../model/index.js";
 import { printable } from "../text/escape.js";
+import { isReported } from "./groups.js";
 import * as words from "./wording.js";
 
 interface TestCase {
@@ -26,7 +27,7 @@ function casesOf(plan: PlanReport): TestCase[] {
   const { error } = plan;
   const judged: TestCase = { name: "the plan can be judged" };
   if (error) judged.result = { tag: "error", type: error.code, message: `${plan.source}: ${error.message}`, lines: [] };
-  return [judged, ...plan.findings.filter(isSpurious).map((finding) => findingCase(plan, finding))];
+  return [judged, ...plan.findings.filter(isReported).map((finding) => findingCase(plan, finding))];
 }
 
 function findingCase(plan: PlanReport, finding: Finding): TestCase {

@@ -51,6 +51,6 @@ export function nextStepOf({ plans }: Report): string | null {
   if (failing.length > 0 && failing.every(({ classification }) => classification === "import-drift")) {
     return `Only import drift fails. Once it is checked, let this one apply through with ${ALLOW_IMPORT_FLAG}.`;
   }
-  const writable = failing.some(({ fix, location }) => location && WRITTEN_BY_FIX.has(fix?.kind));
+  const writable = failing.some(({ fix, location }) => location && fix?.snippet && WRITTEN_BY_FIX.has(fix?.kind));
   return writable ? "To see the edits that cure it, run tfchurn fix with the same plan." : null;
 }

@@ -8,7 +8,7 @@ import { VERSION } from "./version.js";
 import * as words from "./wording.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const SPURIOUS_RULES = RULES.filter(isSpurious);
+const REPORTED_RULES = RULES.filter((rule) => isSpurious(rule) || rule.id === "volatile-value");
 
 export function sarifReport(report: Report): string {
   return sarifOf(report, occurrencesOf(report));
@@ -28,7 +28,7 @@ function sarifOf(report: Report, occurrences: readonly Occurrence[]): string {
   );
   const warnings = warningsOf(report).map(({ message }) => ({ level: "warning", message: messageOf([message]) }));
   const run = {
-    tool: { driver: { name: "tfchurn", semanticVersion: VERSION, rules: SPURIOUS_RULES.map(ruleOf) } },
+    tool: { driver: { name: "tfchurn", semanticVersion: VERSION, rules: REPORTED_RULES.map(ruleOf) } },
     invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications: [...errors, ...warnings] }],
     results: occurrences.map(resultOf),
   };
@@ -53,7 +53,7 @@ function resultOf(occurrence: Occurrence): object {
   const logicalLocations = [{ fullyQualifiedName: finding.address, kind: "resource" }];
   return {
     ruleId: finding.rule,
-    ruleIndex: SPURIOUS_RULES.findIndex(({ id }) => id === finding.rule),
+    ruleIndex: REPORTED_RULES.findIndex(({ id }) => id === finding.rule),
     level: finding.fails ? "error" : statusOf(finding) === "unsure" ? "warning" : "note",
     message: messageOf([`${title}.`, ...lines]),
     locations: [{ physicalLocation: physicalLocationOf(words.placeOf(plan, finding)), logicalLocations }],

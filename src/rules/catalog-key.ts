@@ -14,14 +14,23 @@ export const catalogKey = defineRule({
     const { known } = facts;
     if (!known || change.operation === "add" || change.site.state === "declared-keys") return null;
     const outside = change.outside === "written";
-    if (!outside && (change.operation !== "remove" || known.setByPeople)) return null;
+    // After an import, state holds what the object has, and nothing that this configuration once declared.
+    const imported = change.family.wasImported(change.resource);
+    if (!outside && (change.operation !== "remove" || (known.setByPeople && !(imported && known.tracksOwner))))
+      return null;
     const evidence = [writtenBy(known, change)];
     if (outside) evidence.push("The plan's drift shows that it was written outside Terraform.");
     if (known.harm && change.operation === "remove") evidence.push(`Removing it ${known.harm}.`);
     if (change.obstacle) evidence.push(change.obstacle);
     const returning = known.comesBack === undefined ? "unknown" : known.comesBack ? "recurs" : "takes-effect";
     const effect = change.obstacle ? "apply-fails" : returning;
-    return { confidence: "likely", effect, evidence, cure: leaveToWriter(judgement) };
+    return {
+      confidence: "likely",
+      effect,
+      evidence,
+      cure: leaveToWriter(judgement),
+      byName: !outside && !imported && change.site.state === "live-keys",
+    };
   },
 });
 

@@ -1,7 +1,9 @@
+import { merge } from "../hcl/functions.js";
 import type { Place } from "../hcl/node.js";
 import type { Mapping, Member, Value } from "../hcl/value.js";
 import { either, isNull, mapping, member, NULL, OPEN, stepInto, textOf, unknownFrom } from "../hcl/value.js";
-import type { Path } from "../model/index.js";
+import { at, type MapSite, type Path, type Resource } from "../model/index.js";
+import type { Trace } from "./trace.js";
 
 /** What one side of the configuration says of a key. */
 export interface DeclaredKey {
@@ -53,4 +55,26 @@ export function keyIn(map: Mapping | null, key: string): DeclaredKey {
   if (!found) return { presence: map?.rest ? "open" : "absent", value: map?.rest ?? NULL, place: null };
   const value = found.value();
   return { presence: isNull(value) ? "absent" : found.certain ? "declared" : "maybe", value, place: found.place };
+}
+
+/** The map that one side of the configuration gives a site, with the provider's defaults. Undefined if it cannot say. */
+export function declaredMap(
+  trace: Trace,
+  resource: Resource,
+  site: MapSite,
+  address = resource.address,
+  trustsIndexes = true,
+): Mapping | null | undefined {
+  const block = trace.resource(address);
+  const [path] = site.attributes;
+  if (!block || !path) return undefined;
+  const own = mapAt(block.body, path, trustsIndexes);
+  if (!site.defaults) return own;
+  const planned = at(
+    trace.sources.plan.configuration.providerOf(resource.address)?.expressions,
+    site.defaults.slice(0, 1),
+  );
+  const provider = trace.provider(address, resource.address)?.body ?? (planned === undefined ? NULL : OPEN);
+  const defaults = mapAt(provider, site.defaults);
+  return defaults ? merge([defaults, own ?? NULL]) : own;
 }

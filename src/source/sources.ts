@@ -18,14 +18,16 @@ export interface Declaration {
 
 /** The configuration files behind one plan. */
 export class Sources {
-  readonly unit: TerragruntUnit | null;
-
   constructor(
     readonly plan: Plan,
     readonly workspace: Workspace,
     readonly tree: Tree,
-  ) {
-    this.unit = readUnit(workspace, tree);
+  ) {}
+
+  private readonly readUnit = lazy(() => readUnit(this.workspace, this.tree));
+
+  get unit(): TerragruntUnit | null {
+    return this.readUnit();
   }
 
   /** Null if the root module has no files, in which case the parser is not loaded. */

@@ -2,10 +2,10 @@ import { basename, dirname, join } from "node:path";
 import { decodeDocument } from "../hcl/documents.js";
 import { evaluate, type Scope } from "../hcl/evaluate.js";
 import { expressionOf } from "../hcl/syntax.js";
-import { either, fromPlain, OPEN, scalar, type Value } from "../hcl/value.js";
+import { either, fromPlain, OPEN, scalar, toPlain, type Value } from "../hcl/value.js";
 import { lazy } from "../model/collections.js";
+import { isContainer, member } from "../model/index.js";
 import { holdsModule, type Sources } from "./sources.js";
-import { mergeDeeply } from "./terragrunt.js";
 
 /** A `variable` block. */
 export interface Variable {
@@ -35,6 +35,12 @@ export class VariableFiles {
       return value ? [[path, convert(value)]] : [];
     });
     return new Map(settings);
+  }
+
+  /** Those that give the value that the plan was made with. */
+  matching(variable: Variable): Map<string, Value> {
+    const planned = this.planned(variable);
+    return new Map([...this.settingsOf(variable)].filter(([, value]) => planned && isSame(value, planned)));
   }
 
   planned({ name, convert }: Variable): Value | undefined {
@@ -71,12 +77,12 @@ function memberOf(values: Value, name: string): Value | undefined {
   return found ? (found.certain ? found.value() : either(found.value(), OPEN)) : (values.rest ?? undefined);
 }
 
-/** Everything that any file gives it today, beside the planned value: for any workspace, and since the plan too. */
-export function asAnywhere(files: VariableFiles): VariableReader {
-  return (variable) => {
-    const settings = [...files.settingsOf(variable).values()];
-    const all = [files.planned(variable), ...(settings.length > 0 ? settings : [variable.fallback])];
-    const known = all.filter((value) => value !== undefined);
-    return known.length > 0 ? known.reduce(mergeDeeply) : OPEN;
+/** Unknown parts, such as a dependency's outputs among the inputs, match anything. */
+export function isSame(value: Value, planned: Value): boolean {
+  const alike = (a: unknown, b: unknown): boolean => {
+    if (!isContainer(a) || !isContainer(b)) return a === undefined || String(a) === String(b);
+    const keys = Object.keys(a);
+    return keys.length === Object.keys(b).length && keys.every((key) => alike(member(a, key), member(b, key)));
   };
+  return value.kind !== "unknown" && alike(toPlain(value), toPlain(planned));
 }

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { churningNamespace, churningService, planOf, update } from "../support/plans.js";
@@ -86,6 +87,23 @@ export function writeInputs(folder: string) {
     write(`ignores-${amount}.json`, JSON.stringify(config));
   }
   for (const amount of [200, 2000]) write(`dependents-${amount}.json`, JSON.stringify(outputDependents(amount)));
+  for (let index = 0; index < 200; index++) {
+    cpSync(join(RECORDED, "admission-label-beside-edit/base"), join(folder, `repository/${index}`), {
+      recursive: true,
+    });
+    write(`repository/${index}/service.tf`, sourceWith(20, `unit-${index}`));
+  }
+  const commit = "git init -q && git add . && git -c user.name=bench -c user.email=bench@example.com commit -qm base";
+  execSync(commit, { cwd: join(folder, "repository") });
+  const edited = recorded("admission-label-beside-edit");
+  edited.resource_changes.push(churningService());
+  for (let index = 0; index < 200; index++) {
+    write(
+      `repository/${index}/locals.tf`,
+      readFileSync(join(RECORDED, "admission-label-beside-edit/locals.tf"), "utf8"),
+    );
+    write(`repository/${index}/tfplan.json`, JSON.stringify(edited));
+  }
   write("long-source/main.tf", sourceWith(2500, "web"));
   write("long-source/plan.json", service);
   return {

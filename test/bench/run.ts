@@ -76,6 +76,14 @@ try {
   compare("5,000 resources against 500", "time", 10, 7, [CLI, inputs.large], [CLI, inputs.largeTenth]);
   compare("5,000 findings against 500", "time", 10, 7, [CLI, inputs.allChurn], [CLI, inputs.allChurnTenth]);
   compare("200 recorded plans against 1", "time", 5, 15, [CLI, "many"], [CLI, "one"]);
+  compare(
+    "200 stacks with --base against without",
+    "time",
+    2,
+    7,
+    [CLI, "repository", "--base", "HEAD"],
+    [CLI, "repository"],
+  );
   const ignoring = (amount: number) => [CLI, `ignored-${amount}.json`, "--config", `ignores-${amount}.json`];
   compare("3,000 glob ignores and findings against 300", "time", 10, 7, ignoring(3000), ignoring(300));
   const dependents = [2000, 200].map((amount) => [CLI, `dependents-${amount}.json`]);

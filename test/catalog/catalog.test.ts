@@ -21,14 +21,14 @@ test("a generic name or a whole domain never counts by name alone", () => {
 });
 
 test.each([
-  ["kubernetes_secret", "annotations", "cert-manager.io/certificate-name", true],
-  ["kubernetes_secret", "labels", "cert-manager.io/certificate-name", false],
-  ["kubernetes_ingress_v1", "annotations", "cert-manager.io/certificate-name", false],
+  ["kubernetes_secret", "annotations", "cert-manager.io/ip-sans", true],
+  ["kubernetes_secret", "labels", "cert-manager.io/ip-sans", false],
+  ["kubernetes_ingress_v1", "annotations", "cert-manager.io/ip-sans", false],
   ["kubernetes_secret", "annotations", "cert-manager.io/common-name", false],
   ["kubernetes_namespace", "labels", "team.tree.hnc.x-k8s.io/depth", true],
   ["kubernetes_daemonset", "annotations", "field.cattle.io/publicEndpoints", true],
-  ["kubernetes_role_binding_v1", "annotations", "meta.helm.sh/release-name", true],
-  ["hcloud_server", "annotations", "meta.helm.sh/release-name", false],
+  ["kubernetes_role_binding_v1", "annotations", "argocd.argoproj.io/tracking-id", true],
+  ["hcloud_server", "annotations", "argocd.argoproj.io/tracking-id", false],
   ["google_cloud_run_service", "labels", "commit-sha", false],
   ["grafana_apps_dashboard_dashboard_v1beta1", "annotations", "grafana.app/updatedBy", true],
 ])("on %s, removing the %s key %s fails: %s", async (type, map, key, fails) => {
@@ -54,4 +54,30 @@ test.each([
     ["baseline", "privileged"],
   ].map(([before, after]) => update("kubernetes_namespace.web", level(before), level(after)));
   expect(await findingsOf(planOf([change], { resource_drift: [drift] }))).toMatchObject([{ fails }]);
+});
+
+// Public Terraform code declares each of these.
+test.each([
+  ["kubernetes_secret", "annotations", "meta.helm.sh/release-name"],
+  ["kubernetes_secret", "annotations", "cert-manager.io/certificate-name"],
+  ["kubernetes_namespace", "annotations", "openshift.io/requester"],
+  ["kubernetes_namespace", "labels", "argocd.argoproj.io/instance"],
+  ["kubernetes_namespace", "labels", "kustomize.toolkit.fluxcd.io/name"],
+  ["kubernetes_namespace", "labels", "field.cattle.io/projectId"],
+  ["kubernetes_service", "annotations", "loadbalancer.openstack.org/load-balancer-id"],
+  ["kubernetes_service", "annotations", "service.beta.kubernetes.io/scw-loadbalancer-id"],
+  ["kubernetes_service", "annotations", "metallb.universe.tf/ip-allocated-from-pool"],
+  ["google_cloud_run_service", "annotations", "client.knative.dev/user-image"],
+  ["google_cloud_run_service", "annotations", "run.googleapis.com/client-version"],
+])("on %s, removing the %s key %s fails only with drift", async (type, map, key) => {
+  const change = removal(type, map, key);
+  const resource_drift = [update(change.address, change.change.after, change.change.before)];
+  const fails = async (rest) => (await findingsOf(planOf([change], rest)))[0].fails;
+  expect([await fails({}), await fails({ resource_drift })]).toEqual([false, true]);
+});
+
+test("Grafana's computed annotations get no edit that cannot work", async () => {
+  const body = (annotations) => ({ metadata: { annotations } });
+  const change = update("grafana_apps_dashboard_dashboard_v2.web", body({ "grafana.app/updatedBy": "x" }), body({}));
+  expect(await findingsOf(planOf([change]))).toMatchObject([{ fix: { kind: "edit-configuration", snippet: "" } }]);
 });

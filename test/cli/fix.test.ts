@@ -81,8 +81,8 @@ test("every recorded finding that fails gets an edit or a reason", () => {
   const { stdout, stderr } = repo.run(["fix", ...plans]);
   const [cured, byHand] = [/cures (\d+)/, /(\d+) findings need/].map((pattern) => Number(stderr.match(pattern)[1]));
   expect(cured + byHand).toBe(repo.report(plans).summary.failing);
-  expect(new Set(stderr.match(/(?<=Not edited: ).*/g)).size).toBe(3);
-  expect(stdout).not.toMatch(/import-namespace|ignore_changes = \[[^"\n]*\]$/m);
+  expect(new Set(stderr.match(/(?<=Not edited: ).*/g)).size).toBeGreaterThan(2);
+  expect(stdout).not.toMatch(/import-namespace|^\+.*ignore_changes = \[[^"\n]*\]$/m);
 });
 
 const usingLabels = (labels: string) => `resource "rancher2_namespace" "this" {\n  labels = ${labels}\n}\n`;

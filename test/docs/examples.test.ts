@@ -84,7 +84,9 @@ test("the config page's example is accepted, and teaches its key", () => {
 test("the Atlantis step deletes the plan file when the gate fails, and only then", () => {
   const [, step] = read("docs/ci.md").match(/- run: (tfchurn "\$SHOWFILE".*)/);
   const outcomes = [planOf([]), planOf([churningService()])].map((plan) => {
-    const { root } = repository({ "plan.json": plan, "plan.out": "" });
+    const { root, commit, git } = repository({ "plan.json": plan, "plan.out": "" });
+    commit();
+    git("fetch", "--quiet", ".", "HEAD");
     const env = { SHOWFILE: "plan.json", PLANFILE: "plan.out", PATH: process.env.PATH };
     const { status } = spawnSync("sh", ["-c", step.replace("tfchurn", `node ${CLI}`)], { cwd: root, env });
     return [status, existsSync(join(root, "plan.out"))];

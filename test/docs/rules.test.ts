@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { RULES } from "../../src/families/families.js";
 import { check } from "../../src/index.js";
 import { changeLine, verdictLine } from "../../src/report/wording.js";
-import { fixture } from "../support/fixtures.js";
+import { fixture, sourcesIn } from "../support/fixtures.js";
+import { findingsWithSources } from "../support/sources.js";
 
 /** Each rule's example: a fixture, and the evidence that it takes. */
 const EXAMPLES = {
@@ -25,6 +26,15 @@ const EXAMPLES = {
   "immutable-template": ["job-template-label-never-lands"],
   "configuration-edit": ["service-gke-neg-removed-on-purpose"],
   "hand-edit": ["configmap-hand-edit-reverted", "live"],
+  "author-edit": ["own-server-key-deleted", "base"],
+  "outlived-apply": ["admission-label", "base"],
+  "never-landed": ["label-civo-pool-never-lands", "base"],
+  "machine-value": ["unlisted-controller-uuid"],
+  "volatile-value": ["annotation-timestamp"],
+  "admission-key": ["admission-label", "live"],
+  "rival-manager": ["other-stack-patch", "live"],
+  "patch-conflict": ["template-annotations-restart"],
+  "manifest-server-write": ["job-manifest"],
   "intentional-key": ["import-helm-owned", "config"],
 };
 
@@ -56,15 +66,18 @@ async function sectionOf({ id: rule, classification, docs: { title, why, fix } }
   const [name, evidence] = EXAMPLES[rule];
   const { text, json, folder } = fixture(name);
   const options = {
-    live: () => text("live"),
-    applied: () => text("plan"),
+    live: () => json("live"),
+    base: () => sourcesIn(`${folder}/base`),
     config: () => ({ intentionalKeys: ["meta.helm.sh/*"] }),
   };
-  const report = await check(
-    text(evidence === "applied" ? "next-plan" : "plan"),
-    evidence && { [evidence]: options[evidence]() },
-  );
-  const finding = report.plans[0].findings.find((each) => each.rule === rule);
+  const findings =
+    evidence === "applied"
+      ? (await check(text("next-plan"), { applied: text("plan") })).plans[0].findings
+      : await findingsWithSources(json("plan"), {
+          now: sourcesIn(folder),
+          ...(evidence && { [evidence]: options[evidence]() }),
+        });
+  const finding = findings.find((each) => each.rule === rule);
   expect(finding?.classification, rule).toBe(classification);
   const example = [finding.address, changeLine(finding), verdictLine(finding), finding.fix?.snippet].filter(Boolean);
   return [

@@ -60,6 +60,10 @@ test("the action builds itself, annotates, sums up and sets its outputs", async 
     code: 2,
     outputs: { passed: "false" },
   });
+  expect(await runAction(stack, { ...inputs, base: "$(touch ran)" })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no such commit"),
+  });
   expect(await runAction(stack, { plans: "" })).toMatchObject({ code: 2 });
   expect(existsSync(join(stack.root, "infra/ran"))).toBe(false);
 });

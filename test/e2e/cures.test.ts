@@ -57,6 +57,14 @@ const SCENARIOS = {
       await stack.deploy(labelPatch("a", '{ team = "first" }') + labelPatch("b", '{ tier = "first" }', AFTER_A));
     },
   },
+  "a field manager for labels beside a manifest": {
+    object: "configmap/web",
+    arrange: (stack) =>
+      stack.deploy(`resource "kubernetes_manifest" "web" {
+        manifest = { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "web", namespace = "NAMESPACE" }, data = { k = "v" } }
+      }
+      ${labelPatch("a", '{ team = "first" }', "depends_on = [kubernetes_manifest.web]")}`),
+  },
   "a dropped null": {
     object: "alert/web",
     async arrange(stack) {

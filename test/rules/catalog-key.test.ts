@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { update } from "../support/plans.js";
-import { KEY, manifest, patch, plain, providerWith, ruleTable, saying, typed } from "../support/rule-table.js";
+import { IMPORT, KEY, manifest, patch, plain, providerWith, ruleTable, saying, typed } from "../support/rule-table.js";
 
 const knows = (facts = {}) => ({ serverKeys: [{ key: KEY, writer: "The robot", ...facts }] });
 const ignoring = (setting) => providerWith("kubernetes_config_map_v1", { ignore_labels: setting });
@@ -15,13 +15,17 @@ function inDownloadedModule(given) {
 
 ruleTable("catalog-key", {
   takes: {
+    "an imported key that marks its owner": [
+      typed({ map: "annotations", key: "meta.helm.sh/release-name", from: "x", change: IMPORT }),
+      { fails: true, evidence: saying("Helm", "disown") },
+    ],
     "the removal of a known key": [
       plain({ from: "x", config: knows() }),
       {
         confidence: "likely",
         effect: "unknown",
         fails: true,
-        evidence: ["The robot writes this label, as your config says."],
+        evidence: saying("The robot writes this label, as your config says.", "--base with"),
         fix: { kind: "ignore-changes", summary: expect.stringMatching(/^Tell/) },
       },
     ],
@@ -33,7 +37,7 @@ ruleTable("catalog-key", {
     ],
     "a key whose removal does harm": [
       typed({ ...HARMFUL, from: "x" }),
-      { evidence: saying("writes this annotation.", "Removing it") },
+      { evidence: saying("writes this annotation.", "Removing it", "Only its name") },
     ],
     "a changed key, without the harm of removing it": [
       typed({ ...HARMFUL, from: "x", to: "y", drifted: "y" }),
@@ -84,6 +88,7 @@ ruleTable("catalog-key", {
     ],
   },
   leaves: {
+    "an imported key that people set too": [typed({ ...SHARED, from: "x", change: IMPORT }), "configuration-edit"],
     "an addition, even with drift": [
       plain({
         to: "x",

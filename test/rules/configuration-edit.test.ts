@@ -31,7 +31,7 @@ ruleTable("configuration-edit", {
     ],
     "a key that only Terraform has written": [
       typed({ from: "x", drifted: null, managers: ["HashiCorp"] }),
-      { confidence: "proven", evidence: saying("Only Terraform", "HashiCorp") },
+      { confidence: "proven", evidence: saying("own field manager", "HashiCorp") },
     ],
   },
   leaves: {

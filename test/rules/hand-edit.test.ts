@@ -15,7 +15,7 @@ ruleTable("hand-edit", {
   },
   leaves: {
     "a key that only a server sets": [
-      typed({ ...SECRET, key: "cert-manager.io/certificate-name", managers: ["kubectl-annotate"] }),
+      typed({ ...SECRET, key: "cert-manager.io/ip-sans", managers: ["kubectl-annotate"] }),
       "catalog-key",
     ],
     "a key that a controller owns too": [

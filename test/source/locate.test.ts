@@ -101,10 +101,32 @@ test("a key inside a manifest's lists has its own line", () => {
   expect(repo.read("main.tf").split("\n")[line - 1]).toContain("opsgenie = null");
 });
 
-test("only a check with something spurious loads the parser", () => {
-  const edit = planOf([update("rancher2_namespace.this", { labels: {} }, { labels: { a: "1" } })]);
-  const repo = repository({ "main.tf": BLOCK, "edit.json": edit, "churn.json": plan });
-  const loadsParser = (file: string) =>
-    repo.run([file], { env: { NODE_DEBUG: "module" } }).stderr.includes("web-tree-sitter");
-  expect(["edit.json", "churn.json"].map(loadsParser)).toEqual([false, true]);
+const DECLARED = planOf([
+  update(
+    "rancher2_namespace.this",
+    { name: "shop", labels: { [NAME_LABEL]: "shop" } },
+    { labels: { [NAME_LABEL]: "x" } },
+  ),
+]);
+const ENTRY = `{\n  "${NAME_LABEL}" = "x"\n}`;
+const TEMPLATE = `%{ for n in ["a", "b", "c"] ~}\n\${n}: 1\n%{ endfor ~}\n\n${NAME_LABEL}: \${value}\n`;
+
+test.each([
+  ["locals.tf:3", "merge(local.common, {})", { "locals.tf": `locals {\n  common = ${ENTRY}\n}` }],
+  ["prod.tfvars:2", "var.labels", { "prod.tfvars": `labels = ${ENTRY}`, "dev.tfvars": "labels = {}" }],
+  ["terragrunt.hcl:2", "var.labels", { "terragrunt.hcl": `inputs = { labels = ${ENTRY} }` }],
+  ["l.yaml:2", 'yamldecode(file("${path.module}/l.yaml"))', { "l.yaml": `\ufeff# note\r\n${NAME_LABEL}: x\r\n` }],
+  ["l.tftpl:5", 'yamldecode(templatefile("l.tftpl", { value = data.a.b.c }))', { "l.tftpl": TEMPLATE }],
+])("a declared key points at %s", (expected, labels, files) => {
+  const main = `variable "labels" {}\n${BLOCK.replace("var.labels", labels)}`;
+  const variables = { labels: { value: { [NAME_LABEL]: "x" } } };
+  expect(locationIn({ ...files, "main.tf": main, "plan.json": { ...DECLARED, variables } })).toBe(expected);
+});
+
+test("a null in a YAML file points there, with advice for YAML", () => {
+  const repo = repository();
+  repo.copy(fixture("yaml-value-blanked").folder);
+  expect(repo.report(["plan.json"]).plans[0].findings).toMatchObject([
+    { location: { file: "app.yaml", line: 28 }, fix: { summary: expect.stringContaining("In YAML"), snippet: "" } },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -28,10 +28,15 @@ export function repository(files: Record<string, string | Buffer | object> = {})
   for (const [name, content] of Object.entries(files)) write(name, content);
   const run = (parameters: string[], { cwd = ".", ...options }: Parameters<typeof tfchurn>[1] = {}) =>
     tfchurn(parameters, { ...options, cwd: join(root, cwd) });
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"];
+  const git = (...parameters: string[]) =>
+    execFileSync("git", [...identity, ...parameters], { cwd: root, encoding: "utf8" });
   return {
     root,
     write,
     run,
+    git,
+    commit: () => git("add", "--all") + git("commit", "--quiet", "--allow-empty", "--message", "step"),
     read: (name: string) => readFileSync(join(root, name), "utf8"),
     copy: (from: string, to = ".") => cpSync(from, join(root, to), { recursive: true }),
     report: (parameters: string[], options?: Parameters<typeof tfchurn>[1]) =>

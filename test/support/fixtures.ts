@@ -20,3 +20,11 @@ export function fixture(name: string) {
   if (!found) throw new Error(`No fixture ${name}`);
   return found;
 }
+
+/** A case's configuration files, by their path in its folder. */
+export function sourcesIn(folder: string): Record<string, string> {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /^(?!base\/).*\.(?!json$)\w+$/.test(name),
+  );
+  return Object.fromEntries(names.map((name) => [name, readFileSync(`${folder}/${name}`, "utf8")]));
+}

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findingsOf, planOf, update } from "./plans.js";
+import { findingsWithSources } from "./sources.js";
 
 export const KEY = "acme.dev/key";
 /** As a planned value: known only after apply. */
@@ -118,6 +119,16 @@ export function manifest({ at = ["spec", "labels"], declared = [], imported = fa
   });
 }
 
+/** Gives a plain or typed scenario sources, in which its map was `base` and is `now`. */
+export function declaring(base: string | null, now: string, given, { rest = ["", ""], ...sources } = {}) {
+  const [type] = given.address.split(".");
+  const body = (labels) =>
+    /^kubernetes_(?!labels)/.test(type) ? `metadata {\nlabels = ${labels}\n}` : `labels = ${labels}`;
+  const files = (labels, side) => ({ "main.tf": `resource "${type}" "web" {\n${body(labels)}\n${rest[side]}\n}\n` });
+  return { ...given, sources: { now: files(now, 1), base: base && files(base, 0), ...sources } };
+}
+
+export const entry = (value = '"x"') => `{ "${KEY}" = ${value} }`;
 export const REPLACE = { actions: ["delete", "create"] };
 export const IMPORT = { importing: { id: "web" } };
 
@@ -133,8 +144,12 @@ export function providerWith(type: string, expressions: object) {
  * the rule or the finding that is right instead.
  */
 export function ruleTable(rule: string, { takes, leaves }) {
-  const findingOf = async ({ plan, options, address, key }) =>
-    (await findingsOf(plan, options)).find((finding) => finding.address === address && finding.key === key);
+  const findingOf = async ({ plan, options, address, key, sources }) => {
+    const findings = await (sources
+      ? findingsWithSources(plan, { ...options, ...sources })
+      : findingsOf(plan, options));
+    return findings.find((finding) => finding.address === address && finding.key === key);
+  };
   describe(rule, () => {
     test.each(Object.keys(takes))("takes %s", async (name) => {
       const [given, expected] = takes[name];

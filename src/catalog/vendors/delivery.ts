@@ -11,7 +11,10 @@ export const delivery: readonly KeyGroup[] = [
     kinds: [ANY_OBJECT],
     comesBack: false,
     harm: HELM_HARM,
-    keys: ["meta.helm.sh/release-name", "meta.helm.sh/release-namespace"],
+    keys: [
+      { key: "meta.helm.sh/release-name", setByPeople: true, tracksOwner: true },
+      { key: "meta.helm.sh/release-namespace", setByPeople: true, tracksOwner: true },
+    ],
     source: "https://github.com/helm/helm/blob/HEAD/pkg/action/validate.go",
   },
   {
@@ -46,7 +49,10 @@ export const delivery: readonly KeyGroup[] = [
     map: "label",
     kinds: [ANY_OBJECT],
     harm: ARGO_CD_HARM,
-    keys: ["argocd.argoproj.io/instance", { key: "app.kubernetes.io/instance", setByPeople: true }],
+    keys: [
+      { key: "argocd.argoproj.io/instance", setByPeople: true, tracksOwner: true },
+      { key: "app.kubernetes.io/instance", setByPeople: true },
+    ],
     source: ARGO_CD,
   },
   {
@@ -62,7 +68,10 @@ export const delivery: readonly KeyGroup[] = [
     writer: "Flux",
     map: "label",
     kinds: [ANY_OBJECT],
-    keys: ["kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace"],
+    keys: [
+      { key: "kustomize.toolkit.fluxcd.io/name", setByPeople: true, tracksOwner: true },
+      { key: "kustomize.toolkit.fluxcd.io/namespace", setByPeople: true, tracksOwner: true },
+    ],
     source: "https://github.com/fluxcd/kustomize-controller/blob/HEAD/docs/spec/v1beta1/kustomizations.md",
   },
   {

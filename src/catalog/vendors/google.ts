@@ -96,7 +96,7 @@ export const google: readonly KeyGroup[] = [
     map: "label",
     types: ["google_container_cluster", "google_container_node_pool"],
     comesBack: true,
-    keys: ["sandbox.gke.io/runtime"],
+    keys: [{ key: "sandbox.gke.io/runtime", setByPeople: true }],
     source: "https://github.com/terraform-google-modules/terraform-google-kubernetes-engine/issues/252",
   },
   {
@@ -152,7 +152,11 @@ export const google: readonly KeyGroup[] = [
     writer: "Cloud Run",
     map: "annotation",
     types: ["google_cloud_run_*"],
-    keys: ["run.googleapis.com/ingress-status", "serving.knative.dev/creator", "serving.knative.dev/lastModifier"],
+    keys: [
+      { key: "run.googleapis.com/ingress-status", setByPeople: true },
+      { key: "serving.knative.dev/creator", setByPeople: true },
+      { key: "serving.knative.dev/lastModifier", setByPeople: true },
+    ],
     source:
       "https://github.com/GoogleCloudPlatform/magic-modules/blob/HEAD/mmv1/templates/terraform/state_migrations/cloud_run_service.go.tmpl",
   },
@@ -160,7 +164,7 @@ export const google: readonly KeyGroup[] = [
     writer: "Cloud Run",
     map: "label",
     types: ["google_cloud_run_*"],
-    keys: ["cloud.googleapis.com/location"],
+    keys: [{ key: "cloud.googleapis.com/location", setByPeople: true }],
     source:
       "https://github.com/GoogleCloudPlatform/magic-modules/blob/HEAD/mmv1/templates/terraform/state_migrations/cloud_run_domain_mapping.go.tmpl",
   },
@@ -169,7 +173,7 @@ export const google: readonly KeyGroup[] = [
     map: "label",
     types: ["google_cloud_run_*"],
     comesBack: true,
-    keys: ["run.googleapis.com/startupProbeType"],
+    keys: [{ key: "run.googleapis.com/startupProbeType", setByPeople: true }],
     source: "https://github.com/GoogleCloudPlatform/cloud-foundation-fabric/issues/1435",
   },
   {
@@ -177,7 +181,7 @@ export const google: readonly KeyGroup[] = [
     map: "annotation",
     types: ["google_cloud_run_*"],
     keys: [
-      "run.googleapis.com/sandbox",
+      { key: "run.googleapis.com/sandbox", setByPeople: true },
       { key: "run.googleapis.com/gpu-zonal-redundancy-disabled", setByPeople: true },
       { key: "autoscaling.knative.dev/maxScale", setByPeople: true },
     ],
@@ -199,8 +203,8 @@ export const google: readonly KeyGroup[] = [
     harm: "from the template may make a new revision",
     keys: [
       { key: "run.googleapis.com/client-name", setByPeople: true },
-      "run.googleapis.com/client-version",
-      "client.knative.dev/user-image",
+      { key: "run.googleapis.com/client-version", setByPeople: true },
+      { key: "client.knative.dev/user-image", setByPeople: true },
     ],
     source: "https://github.com/hashicorp/terraform-provider-google/issues/13410",
   },
@@ -209,7 +213,10 @@ export const google: readonly KeyGroup[] = [
     map: "label",
     types: ["google_cloud_run_*"],
     harm: "may make a new revision",
-    keys: ["client.knative.dev/nonce"],
+    keys: [
+      "client.knative.dev/nonce",
+      { key: "serving.knative.dev/nonce", source: "https://github.com/abcxyz/github-metrics-aggregator/pull/274" },
+    ],
     source: "https://github.com/GoogleCloudPlatform/terraform-google-cloud-run/blob/HEAD/main.tf",
   },
   {

@@ -168,7 +168,7 @@ export const kubernetes: readonly KeyGroup[] = [
       "pv.kubernetes.io/bind-completed",
       "pv.kubernetes.io/bound-by-controller",
       "pv.kubernetes.io/migrated-to",
-      "pv.kubernetes.io/provisioned-by",
+      { key: "pv.kubernetes.io/provisioned-by", setByPeople: true },
     ],
     source: ANNOTATIONS,
   },
@@ -176,7 +176,10 @@ export const kubernetes: readonly KeyGroup[] = [
     writer: "The scheduler or the volume controller",
     map: "annotation",
     kinds: ["PersistentVolumeClaim"],
-    keys: ["volume.kubernetes.io/selected-node", "volume.kubernetes.io/storage-provisioner"],
+    keys: [
+      "volume.kubernetes.io/selected-node",
+      { key: "volume.kubernetes.io/storage-provisioner", setByPeople: true },
+    ],
     source: ANNOTATIONS,
   },
   {
@@ -213,7 +216,7 @@ export const kubernetes: readonly KeyGroup[] = [
     map: "annotation",
     kinds: [POD_TEMPLATE],
     comesBack: false,
-    keys: ["kubectl.kubernetes.io/restartedAt"],
+    keys: [{ key: "kubectl.kubernetes.io/restartedAt", setByPeople: true }],
     source: ANNOTATIONS,
   },
   {

@@ -64,7 +64,10 @@ export const networking: readonly KeyGroup[] = [
     writer: "MetalLB",
     map: "annotation",
     kinds: ["Service"],
-    keys: [{ key: "metallb.io/ip-allocated-from-pool", comesBack: true }, "metallb.universe.tf/ip-allocated-from-pool"],
+    keys: [
+      { key: "metallb.io/ip-allocated-from-pool", setByPeople: true, comesBack: true },
+      { key: "metallb.universe.tf/ip-allocated-from-pool", setByPeople: true },
+    ],
     source: "https://github.com/metallb/metallb/blob/HEAD/controller/service.go",
   },
   {

@@ -9,7 +9,7 @@ export const openshift: readonly KeyGroup[] = [
     harm: "can bring a new range, which may not match the files on volumes",
     keys: [
       { key: "openshift.io/sa.scc.uid-range", setByPeople: true },
-      "openshift.io/sa.scc.mcs",
+      { key: "openshift.io/sa.scc.mcs", setByPeople: true },
       { key: "openshift.io/sa.scc.supplemental-groups", setByPeople: true },
     ],
     source:
@@ -52,7 +52,7 @@ export const openshift: readonly KeyGroup[] = [
     writer: "OpenShift's project template",
     map: "annotation",
     kinds: ["Namespace", "Project"],
-    keys: ["openshift.io/requester"],
+    keys: [{ key: "openshift.io/requester", setByPeople: true }],
     source: "https://github.com/openshift/api/blob/HEAD/project/v1/types.go",
   },
   {

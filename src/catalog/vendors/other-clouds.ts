@@ -70,7 +70,7 @@ export const otherClouds: readonly KeyGroup[] = [
     map: "annotation",
     kinds: ["Service"],
     harm: "may cut the link to the load balancer",
-    keys: ["service.beta.kubernetes.io/scw-loadbalancer-id"],
+    keys: [{ key: "service.beta.kubernetes.io/scw-loadbalancer-id", setByPeople: true }],
     source: "https://github.com/scaleway/scaleway-cloud-controller-manager/blob/HEAD/scaleway/loadbalancers.go",
   },
   {
@@ -86,8 +86,8 @@ export const otherClouds: readonly KeyGroup[] = [
     map: "annotation",
     kinds: ["Service"],
     keys: [
-      "service.beta.kubernetes.io/upcloud-load-balancer-id",
-      "service.beta.kubernetes.io/upcloud-load-balancer-name",
+      { key: "service.beta.kubernetes.io/upcloud-load-balancer-id", setByPeople: true },
+      { key: "service.beta.kubernetes.io/upcloud-load-balancer-name", setByPeople: true },
     ],
     source: "https://github.com/UpCloudLtd/uks-instructions/pull/60",
   },
@@ -95,7 +95,10 @@ export const otherClouds: readonly KeyGroup[] = [
     writer: "OpenStack's cloud controller",
     map: "annotation",
     kinds: ["Service"],
-    keys: ["loadbalancer.openstack.org/load-balancer-id", "loadbalancer.openstack.org/load-balancer-address"],
+    keys: [
+      { key: "loadbalancer.openstack.org/load-balancer-id", setByPeople: true },
+      "loadbalancer.openstack.org/load-balancer-address",
+    ],
     source: "https://github.com/kubernetes/cloud-provider-openstack/blob/HEAD/pkg/openstack/loadbalancer.go",
   },
   {

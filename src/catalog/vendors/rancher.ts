@@ -1,4 +1,4 @@
-import type { KeyGroup } from "../../model/index.js";
+import { type KeyGroup, POD_TEMPLATE } from "../../model/index.js";
 
 const WEBHOOK = "https://github.com/rancher/webhook/blob/HEAD/docs.md";
 
@@ -29,12 +29,33 @@ export const rancher: readonly KeyGroup[] = [
     source: WEBHOOK,
   },
   {
+    writer: "Rancher",
+    map: "label",
+    kinds: ["Namespace"],
+    comesBack: true,
+    setByPeople: true,
+    keys: ["field.cattle.io/projectId"],
+    source: WEBHOOK,
+  },
+  {
+    writer: "A redeploy from Rancher's UI",
+    map: "annotation",
+    kinds: [POD_TEMPLATE],
+    comesBack: false,
+    keys: ["cattle.io/timestamp"],
+    source: "https://github.com/rancher/dashboard/blob/HEAD/shell/config/labels-annotations.js",
+  },
+  {
     writer: "Rancher's webhook",
     map: "annotation",
     kinds: ["Cluster", "Project"],
     comesBack: false,
     keys: [
-      { key: "field.cattle.io/creatorId", kinds: ["Cluster", "Project", "Secret", "MachineConfig", "Namespace"] },
+      {
+        key: "field.cattle.io/creatorId",
+        setByPeople: true,
+        kinds: ["Cluster", "Project", "Secret", "MachineConfig", "Namespace"],
+      },
       "field.cattle.io/creator-principal-name",
     ],
     source: WEBHOOK,

@@ -33,6 +33,10 @@ export const google = {
     const mirrors = [`terraform_${plural}`, `effective_${plural}`];
     const all = [configured, ...mirrors];
     if (!all.includes(String(path.at(-1))) || !mirrors.some((name) => names.includes(name))) return {};
-    return { attributes: all.map((name) => [...block, name]), state: "declared-keys" };
+    return {
+      attributes: all.map((name) => [...block, name]),
+      defaults: plural === "labels" ? ["default_labels"] : null,
+      state: "declared-keys",
+    };
   },
 } satisfies Family;

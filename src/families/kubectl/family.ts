@@ -43,6 +43,7 @@ export const kubectl = {
     };
   },
   managerOf: ({ diff }: Resource): string | undefined => textAt(diff.after, ["field_manager"]),
+  defaultManager: /^(?:HashiCorp|Terraform|terraform-provider-.*)$/,
   amend(judgement: KubernetesJudgement): Verdict {
     const verdict = withOwners(judgement);
     if (verdict.classification !== "server-applied" || !wasImported(judgement.change.resource)) return verdict;

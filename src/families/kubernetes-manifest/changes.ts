@@ -11,6 +11,8 @@ export interface ManifestChange extends KubernetesChange {
   declared: Entry;
   stored: Entry;
   storedMapUnknown: boolean;
+  /** The API server will write this key during the apply, which the plan does not expect. */
+  serverWrite?: "job" | "daemon-set";
 }
 
 export type ManifestJudgement = Judgement<ManifestChange>;

@@ -1,15 +1,19 @@
-import type { ClusterObject, Entry, KeyChange, MapSite, Path, Resource } from "../../model/index.js";
+import type { ClusterObject, Entry, KeyChange, MapSite, Path, Reading, Resource } from "../../model/index.js";
 import { at, currentText, textAt } from "../../model/index.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
-import { declaredAt, type KubernetesFamily, objectNamedBy, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
+import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
+import { declaredAt, objectNamedBy, plannedObjectId, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
+import { sharedFieldManager } from "../kubernetes/shared-field-manager.js";
 import { type Naming, spellingsOf } from "../plain/spellings.js";
-import { manifestChanges } from "./changes.js";
+import { type ManifestChange, manifestChanges } from "./changes.js";
 import { importManifest } from "./import-manifest.js";
 import { manifestCoOwnedKey } from "./manifest-co-owned-key.js";
 import { manifestForeignKey } from "./manifest-foreign-key.js";
 import { manifestNull } from "./manifest-null.js";
+import { manifestServerWrite } from "./manifest-server-write.js";
 import { manifestUnknownValue } from "./manifest-unknown-value.js";
 import { computedFields } from "./ownership.js";
+import { serverWrites, wipedFields } from "./unseen-changes.js";
 
 const OBJECT_NAMING: Naming = {
   attributeName: /^[a-z][a-zA-Z\d]*$/,
@@ -29,14 +33,19 @@ export const kubernetesManifest = {
   ...kubernetes,
   types: /^kubernetes_manifest$/,
   rules: [
+    manifestServerWrite,
     manifestNull,
     manifestUnknownValue,
     importManifest,
+    sharedFieldManager,
     manifestForeignKey,
     manifestCoOwnedKey,
     ...KUBERNETES_RULES,
   ],
-  changesOf: manifestChanges,
+  changesOf: (reading: Reading<KubernetesFamily>): ManifestChange[] => {
+    const changes = manifestChanges(reading);
+    return [...changes, ...serverWrites(reading, changes), ...wipedFields(reading)];
+  },
   describe: (resource: Resource, path: Path): Partial<MapSite> => ({
     ...siteOn(objectOf(resource), identityText(resource, "kind"), path),
     spellings: spellingsOf(at(resource.diff.before, ["object"]), path, OBJECT_NAMING),
@@ -46,8 +55,12 @@ export const kubernetesManifest = {
   leaveToWriter: computedFields,
   wasImported: ({ diff }: Resource): boolean =>
     at(diff.before, ["manifest"]) == null && at(diff.before, ["object"]) != null,
-  managerOf: ({ diff }: Resource): string | undefined => textAt(diff.after, ["field_manager", 0, "name"]),
-  claimedObject: (resource: Resource): string | null => siteOn(objectOf(resource), undefined, null).objectId ?? null,
+  managerOf: ({ diff }: Resource): string | undefined =>
+    diff.child("field_manager").child(0).child("name").unknown
+      ? undefined
+      : (textAt(diff.after, ["field_manager", 0, "name"]) ?? "Terraform"),
+  defaultManager: null,
+  claimedObject: (resource: Resource): string | null => plannedObjectId(resource, objectOf),
   declarationOf: (resource: Resource, { site, key }: KeyChange): Entry | null =>
     site.objectPath && declaredAt(resource, ["manifest", ...site.objectPath, key]),
   podTemplateOf: (resource: Resource): Path | null =>

@@ -1,6 +1,14 @@
 import { type Cure, defineRule, intentional, type Ruling } from "../../model/index.js";
 import type { ManifestJudgement } from "./changes.js";
 
+const DELETE_LINE: Cure = {
+  kind: "drop-null",
+  summary: 'In YAML, a key without a value is null. Delete the key\'s line, or write "" for an empty value.',
+  edit: "by-hand",
+  snippet: "",
+  why: "The key is in a document that the configuration decodes, which tfchurn does not edit.",
+};
+
 export const manifestNull = defineRule({
   id: "manifest-null",
   classification: "vanished-key",
@@ -9,14 +17,16 @@ export const manifestNull = defineRule({
     why: "In a `kubernetes_manifest`, a null does not remove a key, unless `computed_fields` covers the map. Either the provider silently sends the old value again, or the apply fails because the key has vanished. An `optional()` attribute that is left out becomes such a null.",
     fix: "Drop the entry, or filter nulls out of the map with a `for` expression. Replacing the resource fails in the same way.",
   },
-  check({ change: { declared, stored, storedMapUnknown, site } }: ManifestJudgement): Ruling | null {
+  check({ change: { declared, stored, storedMapUnknown, site }, facts }: ManifestJudgement): Ruling | null {
     if (declared.after !== null) return null;
     if (storedMapUnknown) {
       const effect = stored.before == null ? "no-op" : "takes-effect";
       return intentional("The key is null in a map that computed_fields covers, where a null removes it.", { effect });
     }
     const summary = "Drop the null entry, or filter nulls out of the map. Replacing the resource does not help.";
-    const cure: Cure = { kind: "drop-null", summary, edit: "drop-null", path: ["manifest", ...site.path] };
+    const cure: Cure = facts.written()?.inDocument
+      ? DELETE_LINE
+      : { kind: "drop-null", summary, edit: "drop-null", path: ["manifest", ...site.path] };
     if (typeof stored.after !== "string") {
       const evidence = [
         "The key is null. The provider plans it, the server drops it, and Terraform rejects the result.",

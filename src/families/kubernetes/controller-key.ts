@@ -1,7 +1,7 @@
-import { defineRule, intentional, isSpurious, type Ruling } from "../../model/index.js";
+import { defineRule, intentional, type Ruling } from "../../model/index.js";
 import { ADVICE, leaveToWriter } from "../../rules/cures.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
-import { arePeople, otherWriters } from "./managers.js";
+import { arePeople, isTerraform, mayBeStored, otherWriters } from "./managers.js";
 
 export const controllerKey = defineRule({
   id: "controller-key",
@@ -13,22 +13,20 @@ export const controllerKey = defineRule({
     fix: ADVICE.leaveToWriter,
   },
   check(judgement: KubernetesJudgement): Ruling | null {
-    const { change, facts, verdict } = judgement;
+    const { facts, verdict } = judgement;
     const others = otherWriters(judgement);
-    if (others?.length === 0) return intentional("Only Terraform has written this key.", { confidence: "proven" });
-    if (!others || arePeople(others)) return null;
-    // A refresh may have stored a controller's key, which then shows no drift. Helm writes only when someone runs it.
-    const storedByRefresh =
-      verdict.confidence === "likely" &&
-      !isSpurious(verdict) &&
-      change.operation === "remove" &&
-      others.length === facts.live?.managers.length &&
-      !others.includes("helm") &&
-      change.site.state !== "declared-keys" &&
-      !change.family.relay &&
-      !change.family.wasImported(change.resource);
-    if (verdict.confidence !== "unsure" && !storedByRefresh) return null;
+    if (others?.length === 0)
+      return intentional("Only this resource's own field manager has written this key.", { confidence: "proven" });
+    const controllers = others?.filter((manager) => !isTerraform(manager)) ?? [];
+    if (controllers.length === 0 || arePeople(controllers)) return null;
+    // Helm writes only when someone runs it, so only the keys that it knows its objects by are worth keeping.
+    const isStored =
+      mayBeStored(judgement) &&
+      others?.length === facts.live?.managers.length &&
+      (!controllers.includes("helm") || facts.known);
+    if (verdict.confidence !== "unsure" && !isStored) return null;
     const evidence = ["A controller wrote this key, and this plan undoes that."];
+    if (facts.known?.harm && judgement.change.operation === "remove") evidence.push(`Removing it ${facts.known.harm}.`);
     return { confidence: "likely", effect: "unknown", evidence, cure: leaveToWriter(judgement) };
   },
 });

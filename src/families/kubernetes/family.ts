@@ -1,5 +1,6 @@
 import type { KeyChange, Resource, Verdict } from "../../model/index.js";
 import { plain } from "../plain/plain.js";
+import { admissionKey } from "./admission-key.js";
 import { apiServerKey } from "./api-server-key.js";
 import { controllerKey } from "./controller-key.js";
 import { handEdit } from "./hand-edit.js";
@@ -7,9 +8,17 @@ import { withIgnoreSetting } from "./ignore-settings.js";
 import { importHiddenKey } from "./import-hidden-key.js";
 import type { KubernetesFamily, KubernetesJudgement } from "./kubernetes.js";
 import { withOwners } from "./managers.js";
+import { rivalManager } from "./rival-manager.js";
 
 /** They go after a family's own rules. */
-export const KUBERNETES_RULES = [apiServerKey, importHiddenKey, handEdit, controllerKey] as const;
+export const KUBERNETES_RULES = [
+  apiServerKey,
+  importHiddenKey,
+  admissionKey,
+  handEdit,
+  rivalManager,
+  controllerKey,
+] as const;
 
 /** Where each family of Kubernetes resources starts from. */
 export const kubernetes = {
@@ -18,8 +27,8 @@ export const kubernetes = {
   applySettings: ["field_manager", "computed_fields", "force", "force_conflicts"],
   hides: (_: KeyChange): boolean => false,
   filters: (_: KeyChange): boolean => false,
-  wasImported: ({ importing }: Resource): boolean => importing,
   managerOf: (_: Resource): string | undefined => undefined,
+  defaultManager: /^(?:HashiCorp|terraform-provider-.*)$/,
   relay: null,
   amend: (judgement: KubernetesJudgement): Verdict =>
     withIgnoreSetting({ ...judgement, verdict: withOwners(judgement) }),

@@ -1,6 +1,6 @@
-import { defineRule, isSpurious, type Ruling } from "../../model/index.js";
+import { defineRule, type Ruling } from "../../model/index.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
-import { arePeople, otherWriters } from "./managers.js";
+import { arePeople, isGuess, isTerraform, otherWriters } from "./managers.js";
 
 export const handEdit = defineRule({
   id: "hand-edit",
@@ -12,9 +12,10 @@ export const handEdit = defineRule({
     fix: "Apply, or copy the edit into the configuration to keep it.",
   },
   check(judgement: KubernetesJudgement): Ruling | null {
-    const { facts, verdict } = judgement;
-    const couldBeByHand = verdict.confidence === "unsure" || (isSpurious(verdict) && facts.known?.setByPeople);
-    if (!couldBeByHand || !arePeople(otherWriters(judgement) ?? [])) return null;
+    const others = (otherWriters(judgement) ?? []).filter((manager) => !isTerraform(manager));
+    // A restart's stamp is no edit to put right: undoing it restarts the pods again.
+    if (!isGuess(judgement) || !arePeople(others) || (judgement.facts.known && others.includes("kubectl-rollout")))
+      return null;
     const evidence = ["A person wrote the key by hand, and this plan undoes it."];
     return { confidence: "likely", effect: "takes-effect", evidence, cure: null };
   },

@@ -1,15 +1,5 @@
-import type {
-  ClusterObject,
-  Diff,
-  Entry,
-  Family,
-  Judgement,
-  KeyChange,
-  MapSite,
-  Path,
-  Resource,
-} from "../../model/index.js";
-import { entryOf, objectKey, POD_TEMPLATE, textAt } from "../../model/index.js";
+import type { ClusterObject, Entry, Family, Judgement, KeyChange, MapSite, Path, Resource } from "../../model/index.js";
+import { Diff, entryOf, objectKey, POD_TEMPLATE, textAt } from "../../model/index.js";
 
 /** What the families whose resources stand for Kubernetes objects tell the rules that they share. */
 export interface KubernetesFamily extends Family {
@@ -17,10 +7,10 @@ export interface KubernetesFamily extends Family {
   hides(change: KeyChange): boolean;
   /** Whether the provider's `ignore_labels` and `ignore_annotations` reach this map. */
   filters(change: KeyChange): boolean;
-  /** An import block, or the traces that `terraform import` leaves. */
-  wasImported(resource: Resource): boolean;
   /** The field manager that the configuration chooses. */
   managerOf(resource: Resource): string | undefined;
+  /** The names that the provider writes under when the configuration chooses none. */
+  defaultManager: RegExp | null;
   /** The field managers of a server that writes on everyone's behalf, Terraform's included. */
   relay: RegExp | null;
 }
@@ -81,4 +71,13 @@ export function hostOf(key: string): string {
 export function declaredAt({ diff }: Resource, path: Path): Entry | null {
   const entry = entryOf(diff.at(path));
   return typeof entry.after === "string" ? entry : null;
+}
+
+/** The id of the object that a resource will manage once the plan is applied. */
+export function plannedObjectId(
+  resource: Resource,
+  objectOf: (resource: Resource) => ClusterObject | null,
+): string | null {
+  const object = objectOf({ ...resource, diff: new Diff(null, resource.diff.after) });
+  return object && objectKey(object);
 }

@@ -1,8 +1,9 @@
-import { isSpurious, type LiveKey, noted, type Verdict } from "../../model/index.js";
+import { Diff, isSpurious, type Judgement, type LiveKey, noted, type Verdict } from "../../model/index.js";
 import { listOf } from "../../text/words.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 
-const TERRAFORM_MANAGER = /^(?:HashiCorp|Terraform|terraform-provider-.*)$/;
+// The last form covers the names that `fix` writes.
+const TERRAFORM_MANAGER = /^(?:HashiCorp|Terraform|terraform[.-].*)$/;
 // Lens sends no name of its own, so the server records its HTTP library.
 const PERSON_MANAGER = /^(?:kubectl(?:-.*|\.exe)?|k9s|(?:open|free)?lens(?:[ -].*)?|node-fetch|headlamp|aptakube)$/i;
 
@@ -14,15 +15,41 @@ function liveKeyOf({ change, facts: { live } }: KubernetesJudgement): LiveKey | 
 export function weighableKey(judgement: KubernetesJudgement): LiveKey | null {
   const { verdict } = judgement;
   const proven = isSpurious(verdict) && verdict.confidence === "proven";
-  return proven || verdict.reprieve || verdict.classification === "vanished-key" ? null : liveKeyOf(judgement);
+  return proven || verdict.reprieve || (verdict.classification === "vanished-key" && verdict.confidence !== "unsure")
+    ? null
+    : liveKeyOf(judgement);
 }
 
-/** Who besides Terraform has written a key that the plan removes or changes. Null if that is not known. */
+/** Who besides this resource has written a key that the plan removes or changes. Null if that is not known. */
 export function otherWriters(judgement: KubernetesJudgement): string[] | null {
   const { operation, family, resource } = judgement.change;
   const live = weighableKey(judgement);
   if (operation === "add" || live?.value === undefined || live.managers.length === 0) return null;
-  return live.managers.filter((manager) => manager !== family.managerOf(resource) && !TERRAFORM_MANAGER.test(manager));
+  const own = [resource, { ...resource, diff: new Diff(null, resource.diff.before) }].map(family.managerOf);
+  return live.managers.filter((manager) => !own.includes(manager) && !family.defaultManager?.test(manager));
+}
+
+export function isTerraform(manager: string): boolean {
+  return TERRAFORM_MANAGER.test(manager);
+}
+
+/** Whether the verdict so far is a guess, which the key's writer can overturn. */
+export function isGuess({ facts, verdict }: Judgement): boolean {
+  const byCircumstance = isSpurious(verdict) && (!facts.known || (facts.known.setByPeople && !facts.known.tracksOwner));
+  return verdict.confidence === "unsure" || (Boolean(byCircumstance) && verdict.effect !== "apply-fails");
+}
+
+/** A removal that looks like an edit, though a refresh or an apply may have stored another writer's key. */
+export function mayBeStored({ change, verdict }: KubernetesJudgement): boolean {
+  const { operation, site, family, resource } = change;
+  const isPresumed = !isSpurious(verdict) && verdict.confidence === "likely";
+  return (
+    isPresumed &&
+    operation === "remove" &&
+    site.state !== "declared-keys" &&
+    !family.relay &&
+    !family.wasImported(resource)
+  );
 }
 
 export function arePeople(managers: readonly string[]): boolean {

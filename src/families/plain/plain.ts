@@ -1,6 +1,16 @@
 import { lazy } from "../../model/collections.js";
-import type { Diff, Entry, Family, Judgement, KeyChange, MapSite, Reading, Verdict } from "../../model/index.js";
-import { at, changesInPlace, operationOf, renderPath } from "../../model/index.js";
+import type {
+  Diff,
+  Entry,
+  Family,
+  Judgement,
+  KeyChange,
+  MapSite,
+  Reading,
+  Resource,
+  Verdict,
+} from "../../model/index.js";
+import { at, changesInPlace, entryOf, operationOf, renderPath } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
 import { entriesOf, findMaps, isBlockList, type KeyMap, keysUnknown } from "./key-maps.js";
 import { type Naming, passesThroughSet, spellingsOf } from "./spellings.js";
@@ -12,6 +22,7 @@ export const plain = {
   applySettings: [],
   changesOf: plainChanges,
   describe: (): Partial<MapSite> => ({}),
+  wasImported: ({ importing }: Resource): boolean => importing,
   leaveToWriter: ignoreKey,
   amend: ({ verdict }: Judgement): Verdict => verdict,
 } satisfies Family;
@@ -28,12 +39,15 @@ export function changesInMap<Own extends Family>(
   map: KeyMap,
   drift: Diff | null,
 ): (KeyChange & { family: Own })[] {
-  if (keysUnknown(map.diff)) return [];
   const { resource, family } = reading;
   // A block that is new in this plan has no past to drift from.
   const drifted = drift && at(drift.after, map.priorPath) !== undefined ? entriesOf(drift.at(map.priorPath)) : null;
   const site = lazy(() => siteOf(reading, map));
-  return [...entriesOf(map.diff)].flatMap(([key, entry]) => {
+  // A map that is unknown as a whole shows no keys, and only its sources can name the one that makes it so.
+  const entries = keysUnknown(map.diff)
+    ? reading.volatileKeysOf(site()).map((key): [string, Entry] => [key, entryOf(map.diff.child(key))])
+    : [...entriesOf(map.diff)];
+  return entries.flatMap(([key, entry]) => {
     const before = entry.before ?? undefined;
     const after: Entry["after"] = entry.after ?? undefined;
     if (before === after) return [];
@@ -57,6 +71,7 @@ export function siteOf(
     pathText: renderPath(path),
     spellings: spellingsOf(resource.diff.before, path, naming),
     attributes: [path],
+    defaults: null,
     objectId: null,
     object: null,
     objectPath: null,

@@ -116,6 +116,8 @@ export default async function setup({ provide }) {
       "service-account-key-file": key,
       "service-account-signing-key-file": key,
       "service-account-issuer": "https://localhost",
+      "feature-gates": "MutatingAdmissionPolicy=true",
+      "runtime-config": "admissionregistration.k8s.io/v1beta1=true",
       "service-cluster-ip-range": "10.0.0.0/16",
     }),
   ];

@@ -1,6 +1,6 @@
-import type { Cure, Resource, Ruling } from "../../model/index.js";
-import { defineRule, intentional, parseAddress, withoutInstanceKeys } from "../../model/index.js";
-import type { KubernetesJudgement } from "../kubernetes/kubernetes.js";
+import type { Cure, Facts, Resource, Ruling } from "../../model/index.js";
+import { at, defineRule, intentional, isProvenEdit, parseAddress, withoutInstanceKeys } from "../../model/index.js";
+import type { KubernetesFamily, KubernetesJudgement } from "./kubernetes.js";
 
 const MOST_MANAGER_CHARACTERS = 100;
 
@@ -8,32 +8,38 @@ export const sharedFieldManager = defineRule({
   id: "shared-field-manager",
   classification: "server-applied",
   docs: {
-    title: "Two resources patch one object under one field manager",
-    why: "Each apply makes a field manager's keys exactly those that it sends. So two `kubernetes_labels` or `kubernetes_annotations` with the same `field_manager`, the default included, remove each other's keys.",
+    title: "Two resources write to one object under one field manager",
+    why: "Each apply makes a field manager's keys exactly those that it sends. So two resources with the same `field_manager` remove each other's fields. `kubernetes_labels`, `kubernetes_annotations`, `kubernetes_config_map_v1_data`, `kubernetes_secret_v1_data`, `kubernetes_env`, `kubernetes_node_taint` and `kubernetes_manifest` all have the same default.",
     fix: "Give each a `field_manager` of its own. Let the one whose keys are on the object now keep the old name. Otherwise that name goes on owning the keys, and your next edit to them conflicts.",
   },
   check({ change, facts }: KubernetesJudgement): Ruling | null {
     const { family, resource, operation } = change;
     const manager = family.managerOf(resource);
-    const sharers = facts.neighbours.filter(
-      (other) => other.family === family && manager !== undefined && family.managerOf(other.resource) === manager,
-    );
+    const managerOf = (other: Facts["neighbours"][number]): string | undefined =>
+      (other.family as Partial<KubernetesFamily>).managerOf?.(other.resource);
+    const sharers = facts.neighbours.filter((other) => manager !== undefined && managerOf(other) === manager);
+    const patches = [change, ...sharers].filter((each) => at(each.resource.diff.after, ["manifest"]) === undefined);
     // Each apply makes the manager's keys exactly that resource's, so it drops whatever only the others declare.
     const rival = sharers.find(({ declared }) => operation === (declared ? "remove" : "add"));
-    if (rival) {
+    // What a manifest adds is its author's edit, unless it had the key before.
+    if (rival && patches.length > 0 && !isProvenEdit(change)) {
       const name = withoutInstanceKeys(rival.resource.address);
-      const evidence = [`${name} patches the same object under the same field_manager, so each undoes the other.`];
-      const cure = ownManagers([resource, ...sharers.map((other) => other.resource)], manager);
+      const evidence = [`${name} writes to the same object under the same field_manager, so each undoes the other.`];
+      const cure = ownManagers(
+        patches.map((each) => each.resource),
+        patches.length > sharers.length ? manager : undefined,
+      );
       return { confidence: "proven", effect: "recurs", evidence, cure };
     }
     const { before, after } = resource.diff.child("field_manager");
-    if (before == null || before === after) return null;
+    if (typeof before !== "string" || before === after) return null;
     return intentional("The resource moves to another field manager, and takes its own keys.", {
       reprieve: "holds-cure",
     });
   },
 });
 
+/** A manifest among the sharers keeps the shared name, which is then not given. */
 function ownManagers(sharers: readonly Resource[], shared: string | undefined): Cure {
   const holder = sharers.find(({ action }) => action === "no-op");
   const values = sharers.map((resource) => {

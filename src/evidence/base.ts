@@ -1,0 +1,155 @@
+import { dirname, join } from "node:path";
+import { attributeOf, blocksOf } from "../hcl/syntax.js";
+import { textOf, toPlain, unknownIn } from "../hcl/value.js";
+import { lazy, memoize } from "../model/collections.js";
+import type { History, KeyChange, Resource } from "../model/index.js";
+import { type DeclaredKey, declaredMap, keyIn } from "../source/declared.js";
+import type { SourceFiles } from "../source/files.js";
+import { Sources } from "../source/sources.js";
+import { Trace } from "../source/trace.js";
+import { Tree } from "../source/tree.js";
+import { asAtBase, asCommitted } from "../source/variable-readers.js";
+import { VariableFiles } from "../source/variables.js";
+import type { WrittenKeys } from "./written.js";
+
+/** The repository at one commit. */
+export interface Commit {
+  files: SourceFiles;
+  /** The lines that this commit and those before it deleted from a folder's configuration. */
+  linesDeletedIn(folder: string): string;
+}
+
+/** The commit that was last applied. Without `--base` it is HEAD, and is null where there is no git. */
+export interface Base {
+  given: boolean;
+  commitOf(repository: string): Commit | null;
+}
+
+/** Compares a stack's sources with those that were last applied. */
+export function historian(written: WrittenKeys, base: Base): (change: KeyChange) => History | null {
+  const sides = lazy(() => {
+    const commit = base.commitOf(written.sources.workspace.repository);
+    return commit && new Sides(written, commit);
+  });
+  return (change) =>
+    written.attempt(() =>
+      sides()?.isEdit(change) ? "edited" : base.given ? (sides()?.compare(change) ?? null) : null,
+    );
+}
+
+class Sides {
+  private readonly presumed: Trace;
+  private readonly strict: { past: Trace; now: Trace };
+  private readonly foldersRead = new Set<string>();
+
+  constructor(
+    private readonly written: WrittenKeys,
+    private readonly commit: Commit,
+  ) {
+    const { sources, variables } = written;
+    const read = (file: string): string | null => {
+      const text = commit.files.read(file);
+      if (text !== null) this.foldersRead.add(dirname(file));
+      return text;
+    };
+    const past = new Sources(sources.plan, sources.workspace, new Tree({ ...commit.files, read }, sources.tree.parser));
+    const variablesThen = new VariableFiles(past);
+    this.presumed = new Trace(past, asAtBase(variablesThen, variables, true));
+    this.strict = {
+      past: new Trace(past, asAtBase(variablesThen, variables, false), true),
+      now: new Trace(sources, asCommitted(variables), true),
+    };
+  }
+
+  /** This only ever speaks for the author, so it may presume what it cannot prove. */
+  isEdit({ resource, site, key, operation }: KeyChange): boolean {
+    const maps = [
+      declaredMap(this.presumed, resource, site, addressThen(resource)),
+      declaredMap(this.written.trace, resource, site),
+    ];
+    if (maps.includes(undefined)) return false;
+    const [was, is] = maps.map((map) => keyIn(map ?? null, key)) as [DeclaredKey, DeclaredKey];
+    if (operation === "remove") return CERTAINTY[was.presence] > CERTAINTY[is.presence];
+    const [before, after] = [textOf(was.value), textOf(is.value)];
+    return (
+      is.presence === "declared" &&
+      (was.presence === "absent" || (before !== undefined && after !== undefined && before !== after))
+    );
+  }
+
+  /** What the two sides prove of a change that has no drift. */
+  compare(change: KeyChange): History | null {
+    const { resource, site, key, operation, outside } = change;
+    if (outside || resource.importing) return null;
+    const { past, now } = this.strict;
+    const before = declaredMap(past, resource, site, addressThen(resource), false);
+    const after = declaredMap(now, resource, site, resource.address, false);
+    // Many providers leave a map alone while it is unset, and take all of it over once it is set.
+    if (before === undefined || after === undefined || (before === null) !== (after === null)) return null;
+    const keys = [keyIn(before, key), keyIn(after, key)];
+    const agree = keys.every(({ presence, value }) =>
+      operation === "remove" ? presence === "absent" : presence === "declared" && textOf(value) === change.after,
+    );
+    if (!agree || !this.hasSameSurroundings(resource)) return null;
+    return operation !== "remove" ? "declared-alike" : this.wasOnceDeclared(key) ? "once-declared" : "never-declared";
+  }
+
+  /** Whatever else decides which keys a provider reads and sends: its version, its settings, and `ignore_changes`. */
+  private readonly hasSameSurroundings = memoize((resource: Resource): boolean => {
+    const { past, now } = this.strict;
+    const [before, after] = [
+      surroundingsOf(past, resource, addressThen(resource)),
+      surroundingsOf(now, resource, resource.address),
+    ];
+    // Some teams keep the lock file out of git.
+    const [lockedBefore, lockedAfter] = [past, now].map(({ sources }) => lockedVersionOf(sources, resource));
+    return before !== null && before === after && (!lockedBefore || !lockedAfter || lockedBefore === lockedAfter);
+  });
+
+  private wasOnceDeclared(key: string): boolean {
+    const quoted = key.replace(/[^\w]/g, "\\$&");
+    const declaration = new RegExp(`(?:^|[\\s"'{,])${quoted}["']?\\s*[=:]|\\b(?:key|label)\\s*=\\s*"${quoted}"`, "m");
+    return [...this.foldersRead].some((folder) => declaration.test(this.commit.linesDeletedIn(folder)));
+  }
+}
+
+const CERTAINTY: Record<DeclaredKey["presence"], number> = { absent: 0, open: 0, maybe: 1, declared: 2 };
+
+function addressThen({ movedFrom, address }: Resource): string {
+  return movedFrom ?? address;
+}
+
+function providerTypeOf({ type }: Resource): string {
+  return type.split("_", 1)[0] ?? "";
+}
+
+/** Null if a setting cannot be worked out. */
+function surroundingsOf(trace: Trace, resource: Resource, address: string): string | null {
+  const { sources } = trace;
+  const node = trace.resource(address)?.node;
+  const provider = trace.provider(address, resource.address)?.body.members ?? [];
+  const settings = [...provider].filter(([name]) => name.startsWith("ignore")).map(([, { value }]) => value());
+  if (!node || settings.some(unknownIn)) return null;
+  const requirements = sources
+    .filesOf([])
+    .flatMap((file) => (file.text.includes("required_providers") ? file.blocks("terraform") : []));
+  const nodes = [
+    ...blocksOf(node, "lifecycle").map((block) => attributeOf(block, "ignore_changes")),
+    attributeOf(node, "provider"),
+    ...requirements
+      .flatMap((block) => blocksOf(block, "required_providers"))
+      .map((block) => attributeOf(block, providerTypeOf(resource))),
+    ...(sources.unit?.configs ?? []).flatMap(({ file }) => file.blocksOfType("generate")),
+  ];
+  return JSON.stringify([nodes.flatMap((each) => each?.text.replace(/\s/g, "") ?? []), settings.map(toPlain)]);
+}
+
+function lockedVersionOf({ tree, workspace }: Sources, resource: Resource): string | undefined {
+  const locks = tree.files
+    .read(join(workspace.root, ".terraform.lock.hcl"))
+    ?.matchAll(/\/([\w-]+)"\s*\{\s*version\s*=\s*"([^"]*)"/g);
+  return [...(locks ?? [])]
+    .filter(([, type]) => type?.startsWith(providerTypeOf(resource)))
+    .map(([, , version]) => version)
+    .join();
+}

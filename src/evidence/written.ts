@@ -1,0 +1,100 @@
+import { evaluate } from "../hcl/evaluate.js";
+import type { Place } from "../hcl/node.js";
+import { attributeOf, expressionOf } from "../hcl/syntax.js";
+import { type Member, textOf, type Value } from "../hcl/value.js";
+import { memoize } from "../model/collections.js";
+import { TfchurnError } from "../model/errors.js";
+import type { KeyChange, Location, MapSite, Resource, WrittenKey } from "../model/index.js";
+import { parseAddress } from "../model/index.js";
+import { declaredMap, keyIn } from "../source/declared.js";
+import { pathIn } from "../source/files.js";
+import type { Sources } from "../source/sources.js";
+import { Trace } from "../source/trace.js";
+import { asPlanned } from "../source/variable-readers.js";
+import { VariableFiles } from "../source/variables.js";
+
+/** What today's sources say of a plan's keys. Sources that defeat the parser say nothing, and never fail a check. */
+export class WrittenKeys {
+  readonly variables: VariableFiles;
+  readonly trace: Trace;
+  /** Some source could not be read, so locations may be missing. */
+  failed = false;
+
+  constructor(readonly sources: Sources) {
+    this.variables = new VariableFiles(sources);
+    this.trace = new Trace(sources, asPlanned(this.variables));
+  }
+
+  attempt<T>(read: () => T): T | null {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof TfchurnError) throw error;
+      this.failed = true;
+      return null;
+    }
+  }
+
+  of({ resource, site, key }: KeyChange): WrittenKey | null {
+    return this.attempt(() => {
+      const { place, value } = keyIn(declaredMap(this.trace, resource, site) ?? null, key);
+      const volatile = value.kind === "unknown" ? value.volatile : undefined;
+      return (
+        place && {
+          location: this.locationOf(place.inDocument ? this.nearest(place, key) : place),
+          inDocument: place.inDocument ?? false,
+          volatile: volatile ? { name: volatile.name, location: this.locationOf(volatile.place) } : null,
+        }
+      );
+    });
+  }
+
+  volatileKeysOf(resource: Resource, site: MapSite): string[] {
+    const isVolatile = (value: Value): boolean => value.kind === "unknown" && value.volatile !== undefined;
+    const members = (): [string, Member][] => [...(declaredMap(this.trace, resource, site)?.members ?? [])];
+    return this.attempt(() => members().flatMap(([key, { value }]) => (isVolatile(value()) ? key : []))) ?? [];
+  }
+
+  /** Where a key that is not declared would stand: at its map, else its block, else its Terragrunt unit. */
+  locationOfMap({ resource, site, key }: KeyChange): Location | null {
+    return this.attempt(() => {
+      const { unit } = this.sources;
+      const declaration = this.sources.declarationOf(resource.address);
+      const place = declaration?.file.placeOfKey(declaration.header, site.attributes[0] ?? [], key);
+      const found = place ?? (unit?.source === undefined ? undefined : unit.place);
+      return found ? this.locationOf(found) : null;
+    });
+  }
+
+  /**
+   * Which instance of an OpenTofu provider with `for_each` a resource uses. The same for all if it has one, and
+   * different for each resource where that cannot be worked out.
+   */
+  providerInstanceOf({ address }: Resource): string | null {
+    return this.attempt(() => {
+      const provider = this.trace.provider(address);
+      if (!provider || !attributeOf(provider.node, "for_each")) return provider && "";
+      const block = this.trace.resource(address);
+      const [index] = (block && attributeOf(block.node, "provider")?.descendantsOfType("new_index")) ?? [];
+      if (!block || !index) return block ? (parseAddress(address).scopes.at(-1) ?? "") : address;
+      return textOf(evaluate(expressionOf(index), block.scope)) ?? address;
+    });
+  }
+
+  locationOf({ file, line }: Place): Location {
+    return { file: pathIn(this.sources.workspace.repository, file), line };
+  }
+
+  // A template's directives add and drop lines, so a line of its result may not be the file's.
+  private nearest(place: Place, key: string): Place {
+    const lines = this.linesOf(place.file);
+    if (lines[place.line - 1]?.includes(key)) return place;
+    const distanceOf = (index: number): number => Math.abs(index + 1 - place.line);
+    const [index] = [...lines.keys()]
+      .filter((each) => lines[each]?.includes(key))
+      .sort((a, b) => distanceOf(a) - distanceOf(b));
+    return { ...place, line: index === undefined ? Math.min(place.line, lines.length) : index + 1 };
+  }
+
+  private readonly linesOf = memoize((file: string): string[] => this.sources.tree.files.read(file)?.split("\n") ?? []);
+}

@@ -1,0 +1,24 @@
+import { defineRule, type Ruling } from "../../model/index.js";
+import { ADVICE, leaveToWriter } from "../../rules/cures.js";
+import type { KubernetesJudgement } from "./kubernetes.js";
+import { mayBeStored, weighableKey } from "./managers.js";
+
+export const admissionKey = defineRule({
+  id: "admission-key",
+  classification: "server-applied",
+  weighs: "live",
+  docs: {
+    title: "The plan removes a key that was added as the object was saved",
+    why: "The live object records its field managers, and none of them owns the key. Only an admission webhook or policy writes like that, and it will add the key again as Terraform's own update is saved.",
+    fix: ADVICE.leaveToWriter,
+  },
+  check(judgement: KubernetesJudgement): Ruling | null {
+    const { change, verdict } = judgement;
+    const live = weighableKey(judgement);
+    if (!live?.tracked || live.managers.length > 0 || live.value !== change.before || change.operation !== "remove")
+      return null;
+    if (verdict.confidence !== "unsure" && !mayBeStored(judgement)) return null;
+    const evidence = ["No field manager owns this key, so an admission webhook or policy added it, and will again."];
+    return { confidence: "likely", effect: "recurs", evidence, cure: leaveToWriter(judgement) };
+  },
+});

@@ -1,0 +1,155 @@
+import { evaluateBody } from "../hcl/body.js";
+import { evaluate, type Scope, withNames } from "../hcl/evaluate.js";
+import type { Node } from "../hcl/node.js";
+import type { SourceFile } from "../hcl/source-file.js";
+import { attributeOf, expressionOf, stringOf, unescaped } from "../hcl/syntax.js";
+import type { Mapping, Member, Value } from "../hcl/value.js";
+import { fromPlain, isNull, mapping, member, OPEN, record, scalar, textOf } from "../hcl/value.js";
+import { converted } from "../hcl/variable-type.js";
+import { cached, lazy } from "../model/collections.js";
+import { isLocalSource, textAt } from "../model/index.js";
+import { hclString } from "../text/escape.js";
+import { isOverrideFile } from "./files.js";
+import type { Sources } from "./sources.js";
+import { NO_NAMES, type VariableReader } from "./variables.js";
+
+/** The names that the expressions of one instance of a module can refer to. */
+export class ModuleInstance {
+  private readonly children = new Map<string, ModuleInstance | null>();
+  private readonly repetitions = new Map<Node, Member>();
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly path: readonly string[],
+    private readonly readVariable: VariableReader,
+    private readonly pinnedOnly: boolean,
+  ) {}
+
+  readonly scope: Scope = {
+    // An override file may redefine any name, so with one in the module none is followed.
+    lookUp: (name) => (this.isOverridden() ? OPEN : (this.names().members.get(name)?.value() ?? OPEN)),
+    call: (name, parameters, scope) => this.sources.tree.call(this.sources.workspace.root, name, parameters, scope),
+  };
+
+  blocks(header: string): Node[] {
+    return this.files().flatMap((file) => file.blocks(header));
+  }
+
+  /** With `each` or `count` set for one instance of a block. Null if the block has no such instance. */
+  scopeOfInstance(block: Node, key: string | undefined): Scope | null {
+    const repetition = this.repetitionOf(block);
+    if (key === undefined || !repetition) return key === undefined && !repetition ? this.scope : null;
+    if (!key.startsWith('"')) {
+      const count = record({ index: () => scalar(Number(key)) });
+      return Number(key) >= Number(textOf(repetition)) ? null : withNames(this.scope, { count });
+    }
+    const name = unescaped(key.slice(1, -1));
+    const found = repetition.kind === "map" ? repetition.members.get(name) : undefined;
+    if (!found && repetition.kind === "map" && !repetition.rest) return null;
+    return withNames(this.scope, { each: record({ key: () => scalar(name), value: found?.value ?? (() => OPEN) }) });
+  }
+
+  child(name: string, key: string | undefined): ModuleInstance | null {
+    return cached(this.children, `${name}[${key}]`, () => {
+      const path = [...this.path, name];
+      const [call] = this.blocks(`module.${name}`);
+      const scope = call && !this.isOverridden() && this.isAsPlanned(call, path) && this.scopeOfInstance(call, key);
+      if (!call || !scope) return null;
+      const { members } = evaluateBody(call, scope);
+      const readArgument: VariableReader = ({ name: variable, fallback, convert, nullable }) => {
+        const given = members.get(variable)?.value();
+        return given && (nullable || !isNull(given)) ? convert(given) : (fallback ?? OPEN);
+      };
+      return new ModuleInstance(this.sources, path, readArgument, this.pinnedOnly);
+    });
+  }
+
+  // The module's files are found by the plan's source, so they are this call's only if it names the same.
+  private isAsPlanned(call: Node, path: readonly string[]): boolean {
+    const [source, version] = ["source", "version"].map((name) => stringOf(expressionOf(attributeOf(call, name))));
+    const { configuration } = this.sources.plan;
+    if (source === undefined || source !== configuration.moduleSource(path)) return false;
+    if (!this.pinnedOnly || isLocalSource(source)) return true;
+    const isPinned = /^=?\s*v?\d[^,]*$/.test(version ?? "") || /[?&]ref=(?:v?\d|[\da-f]{7,}(?:&|$))/.test(source);
+    return isPinned && version === textAt(configuration.moduleCall(path), ["version_constraint"]);
+  }
+
+  /** A block's `count`, or its `for_each` as a map. */
+  private repetitionOf(block: Node): Value | undefined {
+    const expression = expressionOf(attributeOf(block, "for_each") ?? attributeOf(block, "count"));
+    const compute = (): Value => {
+      const value = evaluate(expression, this.scope);
+      if (value.kind !== "list") return value;
+      const keys = value.items.map(textOf);
+      const members = keys.flatMap((key) => (key === undefined ? [] : [[key, member(() => scalar(key))] as const]));
+      return mapping(members, keys.includes(undefined) ? OPEN : null);
+    };
+    return expression && cached(this.repetitions, block, () => member(compute)).value();
+  }
+
+  private readonly files = lazy((): SourceFile[] => this.sources.filesOf(this.path));
+  private readonly isOverridden = lazy(() => this.files().some(({ path }) => isOverrideFile(path)));
+
+  private readonly names = lazy(
+    (): Mapping =>
+      record({
+        local: () => {
+          const bodies = this.files().flatMap((file) => (file.text.includes("locals") ? file.blocks("locals") : []));
+          return mapping(
+            bodies.flatMap((block) => [...evaluateBody(block, this.scope).members]),
+            OPEN,
+          );
+        },
+        var: () => this.named("variable", (block, name) => this.variable(block, name)),
+        module: () => this.named("module", (block, name) => this.outputsOfCall(block, name)),
+        path: () => {
+          const folderOf = (path: readonly string[]): Value => fromPlain(this.sources.foldersOf(path).at(-1));
+          return record({ module: () => folderOf(this.path), root: () => folderOf([]) }, OPEN);
+        },
+      }),
+  );
+
+  /** The blocks of one type by name, each parsed only if it is referred to. */
+  private named(type: string, read: (block: Node, name: string) => Value): Mapping {
+    const files = this.files().filter(({ text }) => text.includes(type));
+    const members = files.flatMap((file) =>
+      file.outline().items.flatMap((item): [string, Member][] => {
+        const [own, name = ""] = item.header.split(".");
+        const compute = (): Value => {
+          const block = file.nodeOf(item);
+          return block ? read(block, name) : OPEN;
+        };
+        return own === type ? [[name, member(compute)]] : [];
+      }),
+    );
+    return mapping(members, OPEN);
+  }
+
+  private variable(block: Node, name: string): Value {
+    const [type, fallback, nullable] = ["type", "default", "nullable"].map((each) =>
+      expressionOf(attributeOf(block, each)),
+    );
+    const convert = (value: Value): Value => converted(value, type, NO_NAMES);
+    return this.readVariable({
+      name,
+      convert,
+      fallback: fallback && convert(evaluate(fallback, NO_NAMES)),
+      nullable: nullable?.text !== "false",
+    });
+  }
+
+  private outputsOfCall(call: Node, name: string): Value {
+    const outputsOf = (key?: string): Value => {
+      const child = this.child(name, key);
+      return (
+        child?.named("output", (block) => evaluate(expressionOf(attributeOf(block, "value")), child.scope)) ?? OPEN
+      );
+    };
+    const repetition = this.repetitionOf(call);
+    if (repetition?.kind !== "map") return repetition ? OPEN : outputsOf();
+    const members = [...repetition.members].map(
+      ([key, { certain }]) => [key, member(() => outputsOf(hclString(key)), null, certain)] as const,
+    );
+    return mapping(members, repetition.rest);
+  }
+}

@@ -1,0 +1,67 @@
+import {
+  declaring,
+  entry,
+  IMPORT,
+  KEY,
+  patch,
+  plain,
+  rancher,
+  ruleTable,
+  saying,
+  typed,
+} from "../support/rule-table.js";
+
+const config = { serverKeys: [{ key: KEY }] };
+const NAME = "kubernetes.io/metadata.name";
+
+ruleTable("author-edit", {
+  takes: {
+    "the deletion of a known key": [
+      declaring(entry(), "{}", plain({ from: "x", config })),
+      {
+        confidence: "proven",
+        effect: "takes-effect",
+        fails: false,
+        evidence: saying("deleted in the configuration since the base"),
+      },
+    ],
+    "a deletion beside drift": [declaring(entry(), "{}", plain({ from: "y", drifted: "x", config })), {}],
+    "a key that is set to null": [declaring(entry(), entry("null"), plain({ from: "x", config })), {}],
+    "a key that was conditional": [declaring(`var.on ? ${entry()} : {}`, "{}", plain({ from: "x", config })), {}],
+    "a new value beside drift": [
+      declaring(entry(), entry('"z"'), plain({ from: "y", to: "z", drifted: "x", config })),
+      { evidence: saying("changed") },
+    ],
+    "an addition": [declaring("{}", entry(), plain({ to: "x" })), { evidence: saying("added") }],
+    "an uncommitted deletion, without --base": [
+      declaring(entry(), "{}", plain({ from: "x", config }), { given: false }),
+      { evidence: saying("the last commit") },
+    ],
+  },
+  leaves: {
+    "a value that is put back": [
+      declaring(entry(), entry(), plain({ from: "y", to: "x", drifted: "x", config })),
+      "catalog-key",
+    ],
+    "a key that stays conditional": [
+      declaring(`var.on ? ${entry()} : {}`, `var.on ? ${entry()} : {}`, plain({ from: "x", config })),
+      { evidence: saying("writes", "the base could not show") },
+    ],
+    "a proven verdict": [
+      declaring(`{ "${NAME}" = "web" }`, "{}", rancher({ key: NAME, from: "web" })),
+      "api-server-key",
+    ],
+    "an import's addition": [
+      declaring("{}", '{ "a.kubernetes.io/b" = "x" }', typed({ key: "a.kubernetes.io/b", to: "x", change: IMPORT })),
+      "import-hidden-key",
+    ],
+    "an apply that will fail": [
+      declaring(entry(), entry('"z"'), patch({ from: "y", to: "z", drifted: "x" })),
+      "patch-conflict",
+    ],
+    "an ordinary edit without --base, for which git is not asked": [
+      declaring(entry(), "{}", plain({ from: "x" }), { given: false }),
+      "configuration-edit",
+    ],
+  },
+});

@@ -50,6 +50,7 @@ test.each([
   ],
   ["a job with a manual selector", job({ change: CREATE, after: { manifest: { spec: { manualSelector: true } } } })],
   ["a DaemonSet whose annotations change too", daemonSet({ from: "1", computed: true })],
+  ["a DaemonSet whose template only has a foreign field", daemonSet({ from: "1", to: "1", after: image(null) })],
   ["a DaemonSet whose template stays", daemonSet({ from: "1", to: "1", after: image("a") })],
 ])("%s has no finding", async (_, { plan }) => {
   expect(await findingsOf(plan)).toEqual([]);

@@ -45,14 +45,18 @@ export function serverWrites(reading: Reading<KubernetesFamily>, seen: readonly 
   }
   const template = object.at(["spec", "template"]);
   const keepsGeneration = typeof at(object.after, [...ANNOTATIONS, GENERATION]) === "string";
-  const bumps = type === "apps/v1 DaemonSet" && action === "update" && changesValue(template);
+  const bumps =
+    type === "apps/v1 DaemonSet" &&
+    action === "update" &&
+    changesValue(template, at(manifest.before, ["spec", "template"]));
   return bumps && keepsGeneration ? writes("daemon-set", "annotation", ANNOTATIONS, [GENERATION]) : [];
 }
 
-function changesValue(diff: Diff): boolean {
-  if (diff.unknown) return false;
+/** A field that the manifest never declared is not removed, whatever the plan says. */
+function changesValue(diff: Diff, declaredBefore: unknown): boolean {
+  if (diff.unknown || (diff.after == null && declaredBefore == null)) return false;
   if (!isContainer(diff.before) && !isContainer(diff.after)) return (diff.before ?? null) !== (diff.after ?? null);
-  return diff.changedSteps().some((step) => changesValue(diff.child(step)));
+  return diff.changedSteps().some((step) => changesValue(diff.child(step), member(declaredBefore, step)));
 }
 
 /** The top-level fields that an unchanged manifest has to put back, as after another resource's apply dropped them. */

@@ -25,7 +25,7 @@ inputs:
     description: Set to true to let unsure findings fail too.
     default: "false"
   cluster:
-    description: Set to true to read live objects with kubectl. It takes one plan.
+    description: Set to true to read live objects with kubectl.
     default: "false"
 
 outputs:

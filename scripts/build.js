@@ -18,8 +18,14 @@ function compileSchemas() {
     messages: false,
     inlineRefs: false,
   });
-  for (const name of ["plan", "config", "baseline"]) ajv.addSchema(readJson(`schemas/${name}.schema.json`), name);
-  const names = { validatePlan: "plan", validateConfig: "config", validateBaseline: "baseline" };
+  for (const name of ["plan", "config", "baseline", "applied-report"])
+    ajv.addSchema(readJson(`schemas/${name}.schema.json`), name);
+  const names = {
+    validatePlan: "plan",
+    validateConfig: "config",
+    validateBaseline: "baseline",
+    validateReport: "applied-report",
+  };
   writeFileSync("src/schema/validators.js", standaloneCode(ajv, names));
 }
 

@@ -1,8 +1,11 @@
 import { toSettings } from "./config/settings.js";
+import { type Applied, appliedFromReport } from "./evidence/applied.js";
+import { readReport } from "./evidence/earlier-report.js";
 import { liveSourceFrom } from "./evidence/live.js";
 import type { RuleId } from "./families/families.js";
-import { EMPTY_BASELINE } from "./gate/baseline.js";
+import { EMPTY_BASELINE, soleName } from "./gate/baseline.js";
 import { gate } from "./gate/gate.js";
+import { asApplied } from "./judge/extract.js";
 import { judgePlan, resultsOf } from "./judge/judge.js";
 import { blaming, TfchurnError } from "./model/errors.js";
 import { checkDepth, MAX_BYTES, tooLarge } from "./model/limits.js";
@@ -24,7 +27,7 @@ export interface CheckOptions {
   config?: model.Config | undefined;
   /** What `kubectl get -o json` or `-o yaml` prints. */
   live?: Input | undefined;
-  /** The plan that was last applied. */
+  /** The plan that was last applied, or tfchurn's JSON report on it. */
   applied?: Input | undefined;
   /** Goes into fingerprints. Default: `.` */
   stack?: string | undefined;
@@ -39,10 +42,11 @@ export async function check(plan: Input, options: CheckOptions = {}): Promise<Re
     throw new TfchurnError("invalid-applied", "applied: It is the plan being checked.");
   }
   const settings = await blaming("config", "invalid-config", () => toSettings(config));
+  const last =
+    applied == null ? undefined : await blaming("applied", "invalid-applied", () => appliedIn(textOf(applied), stack));
   const judged = await judgePlan(readOnePlan(textOf(plan)), settings, {
     live: live == null ? undefined : await blaming("live", "invalid-live", () => liveSourceFrom(textOf(live))),
-    applied:
-      applied == null ? undefined : await blaming("applied", "invalid-applied", () => readOnePlan(textOf(applied))),
+    appliedOf: last && (() => last),
   });
   const report = { source: "plan", file: null, stack, error: null, ...resultsOf(judged) };
   return gate([report], {
@@ -50,7 +54,16 @@ export async function check(plan: Input, options: CheckOptions = {}): Promise<Re
     ignores: settings.ignores,
     strict,
     baseline: EMPTY_BASELINE,
+    namesOf: () => soleName(stack),
   }) as Report;
+}
+
+function appliedIn(text: string, stack: string): Applied {
+  const plans = readReport(text);
+  if (!plans) return asApplied(readOnePlan(text));
+  const own = plans.length === 1 ? plans[0] : plans.find((each) => each.stack === stack);
+  if (!own) throw new TfchurnError("invalid-applied", "The report has no judged plan for this stack.");
+  return appliedFromReport(own);
 }
 
 // A parsed value goes back to text, so that every form of input meets the same checks.

@@ -22,7 +22,7 @@ export function checkCommand(): Command {
     .description("judge plans, and exit 1 if they churn (the default command)")
     .argument("[plan...]", "plan files (JSON or binary), folders of JSON plans, or - for standard input")
     .option("--format <name[=file]>", `repeatable: ${FORMAT_NAMES}`, parseOutput)
-    .option("--verbose", "list intentional changes and every repeat too");
+    .option("--verbose", "list intentional changes, accepted findings and every repeat too");
   return withJudgeOptions(command)
     .option("--update-baseline", "accept today's findings into the --baseline file")
     .action(async (paths: string[], options: CheckOptions) => {
@@ -46,7 +46,7 @@ async function check(paths: readonly string[], options: CheckOptions): Promise<n
     let updated = baseline;
     await updateFile(baselineFile, async () => {
       // Read again, since another stack's run may have updated it meanwhile.
-      updated = updatedBaseline(await loadBaseline(baselineFile, true), plans);
+      updated = updatedBaseline(await loadBaseline(baselineFile, true), plans, policy.namesOf);
       return printableJson(updated);
     });
     tell(`${baselineFile} now accepts ${count(updated.findings.length, "finding")}.`);

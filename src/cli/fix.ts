@@ -1,16 +1,15 @@
 import { Command } from "commander";
 import { planFix } from "../fix/fix.js";
-import type { Stack } from "../fix/request.js";
 import { unifiedDiff } from "../fix/unified-diff.js";
 import { EXIT, gate } from "../gate/gate.js";
-import { inspectSource, sourceFiles } from "../io/files.js";
+import { inspectSource } from "../io/files.js";
 import { STDERR, STDOUT, writeTo } from "../io/stdio.js";
 import { replaceFiles } from "../io/write.js";
+import type { Extraction } from "../judge/extract.js";
 import type { JudgedPlan } from "../judge/judge.js";
-import type { Plan, PlanReport } from "../model/index.js";
+import type { PlanReport } from "../model/index.js";
 import { fixSummary } from "../report/fix-summary.js";
-import type { Workspace } from "../source/files.js";
-import { Sources } from "../source/sources.js";
+import { shellWord } from "../text/escape.js";
 import { loadBaseline } from "./load.js";
 import { type JudgeOptions, withJudgeOptions } from "./options.js";
 import { judgeAll } from "./run.js";
@@ -32,22 +31,31 @@ export function fixCommand(): Command {
 
 async function fix(paths: readonly string[], options: FixOptions): Promise<number> {
   // Every plan is kept: one stack's edit to a shared module must not hide what another declares.
-  const kept: [Plan, JudgedPlan, Workspace, PlanReport][] = [];
+  const kept: [Extraction, JudgedPlan, PlanReport][] = [];
   const baseline = await loadBaseline(options.baseline);
   const { plans, policy } = await judgeAll(paths, options, { baseline, onPlan: (...seen) => kept.push(seen) });
   const report = gate(plans, policy);
   tellErrors(report);
-  const repository = kept[0]?.[2].repository;
-  if (report.summary.errors > 0 || repository === undefined) return EXIT.notJudged;
+  if (report.summary.errors > 0) return EXIT.notJudged;
 
-  const stacks: Stack[] = [];
-  for (const [plan, { judgements }, workspace, { stack }] of report.passed ? [] : kept) {
-    stacks.push({ name: stack, plan, judgements, sources: await Sources.open(plan, workspace, sourceFiles) });
-  }
+  const stacks = kept.map(([{ plan, written }, { judgements }, { stack }]) => ({
+    name: stack,
+    plan,
+    judgements,
+    sources: written?.sources ?? null,
+  }));
+  const repository = stacks.find(({ sources }) => sources)?.sources?.workspace.repository ?? "";
   const result = planFix(stacks, inspectSource);
   const written = options.write ?? false;
   if (written) replaceFiles(result.changes);
   else writeTo(STDOUT, await unifiedDiff(result.changes, repository));
-  writeTo(STDERR, fixSummary(result, { written, repository, severalStacks: plans.length > 1 }));
+  writeTo(
+    STDERR,
+    fixSummary(result, { written, repository, report, commandWith, hasLive: Boolean(options.live ?? options.cluster) }),
+  );
   return report.passed || (written && result.refused.length === 0) ? EXIT.clean : EXIT.churn;
+}
+
+function commandWith(flags: string): string {
+  return ["tfchurn", ...process.argv.slice(2).map(shellWord), flags].join(" ");
 }

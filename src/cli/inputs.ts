@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { kindOfPath, readText, STANDARD_INPUT } from "../io/files.js";
 import { jsonFilesIn } from "../io/find-plans.js";
-import { placeOfFile } from "../io/folders.js";
+import { absolute, placeOfFile } from "../io/folders.js";
 import { showProgress } from "../io/progress.js";
 import { showSavedPlan } from "../io/terraform.js";
-import { type Origin, workspaceOf } from "../io/workspace.js";
+import { isInside, type Origin, workspaceOf } from "../io/workspace.js";
 import { TfchurnError } from "../model/errors.js";
 import type { Plan } from "../model/index.js";
 import { holdsPartOfPlan, SHOW_COMMAND, savedPlanKind } from "../plan/diagnose.js";
@@ -33,7 +33,7 @@ export async function readPlanText(path: string, root: string, program: string |
 }
 
 /**
- * The plans behind the arguments, read one at a time. `ownFiles` are this run's reports and baseline.
+ * The plans behind the arguments, read one at a time. `ownFiles` are this run's reports, baseline and evidence.
  * A folder's JSON files that are no plans are added to `skipped`.
  */
 export async function* planInputs(
@@ -44,11 +44,15 @@ export async function* planInputs(
 ): AsyncGenerator<PlanInput> {
   // The files that held a plan. One that is named twice counts once.
   const read = new Set<string>();
-  const own = new Set(ownFiles.map(placeOfFile));
+  const own = ownFiles.map((path) => (kindOfPath(path) === "folder" ? absolute(path) : placeOfFile(path)));
   const others = new Map<string, PlanInput>();
   for (const path of paths) {
     const folder = kindOfPath(path) === "folder" ? path : null;
-    const files = folder ? jsonFilesIn(folder).filter((file) => !own.has(placeOfFile(file))) : [path];
+    const files = folder
+      ? jsonFilesIn(folder).filter(
+          (file) => !own.some((path) => !isInside(path, absolute(folder)) && isInside(path, placeOfFile(file))),
+        )
+      : [path];
     for (const [index, file] of files.entries()) {
       if (read.has(placeOfFile(file))) continue;
       if (folder) showProgress(`Checking ${index + 1} of ${files.length}: ${file}`);

@@ -1,18 +1,14 @@
 import { join, relative } from "node:path";
 import { type Settings, toSettings } from "../config/settings.js";
-import { liveSourceFrom } from "../evidence/live.js";
+import { type LiveSource, liveSourceFrom } from "../evidence/live.js";
 import { type Baseline, EMPTY_BASELINE, toBaseline } from "../gate/baseline.js";
-import { isSameFile, kindOfPath, readText } from "../io/files.js";
+import { kindOfPath, readText } from "../io/files.js";
 import { absolute } from "../io/folders.js";
-import { gitBase } from "../io/git.js";
 import { clusterSource } from "../io/kubectl.js";
-import { findUpward, workspaceOf } from "../io/workspace.js";
-import type { Witnesses } from "../judge/gather.js";
+import { findUpward } from "../io/workspace.js";
 import { blaming, TfchurnError } from "../model/errors.js";
-import { readOnePlan } from "../plan/documents.js";
 import { parseJsonc } from "../text/jsonc.js";
 import { parseYaml } from "../text/yaml.js";
-import { readPlanText } from "./inputs.js";
 import type { JudgeOptions } from "./options.js";
 
 const CONFIG_NAMES = [".tfchurn.json", ".tfchurn.yaml", ".tfchurn.yml"];
@@ -47,24 +43,8 @@ export async function loadBaseline(file: string | undefined, mayBeNew = false): 
   });
 }
 
-export async function loadEvidence(options: JudgeOptions, planFile: string | undefined): Promise<Witnesses> {
-  const { live, cluster, context, timeout, applied } = options;
+export async function loadLive({ live, cluster, context, timeout }: JudgeOptions): Promise<LiveSource | undefined> {
   if (context !== undefined && !cluster) throw new TfchurnError("usage", "--context needs --cluster.");
-  const evidence: Witnesses = {
-    base: gitBase(options.base),
-    live: cluster ? clusterSource({ context, timeoutSeconds: timeout }) : undefined,
-  };
-  if (live !== undefined) {
-    evidence.live = await blaming(`--live ${live}`, "invalid-live", async () => liveSourceFrom(await readText(live)));
-  }
-  if (applied !== undefined) {
-    evidence.applied = await blaming(`--applied ${applied}`, "invalid-applied", async () => {
-      if (planFile !== undefined && isSameFile(applied, planFile)) {
-        throw new TfchurnError("invalid-applied", "It is the same file as the plan being checked.");
-      }
-      const { root } = workspaceOf({ file: planFile ?? applied, folder: null }, options.dir);
-      return readOnePlan(await readPlanText(applied, root, options.terraform));
-    });
-  }
-  return evidence;
+  if (live === undefined) return cluster ? clusterSource(timeout) : undefined;
+  return blaming(`--live ${live}`, "invalid-live", async () => liveSourceFrom(await readText(live)));
 }

@@ -7,11 +7,13 @@ import { printable } from "../text/escape.js";
 import { checkCommand } from "./check.js";
 import { explainCommand } from "./explain.js";
 import { fixCommand } from "./fix.js";
+import { learnCommand } from "./learn.js";
 import { tell } from "./terminal.js";
 
 const EXAMPLES = `
 Examples:
   terraform show -json plan.out | tfchurn
+  tfchurn plan.out --base origin/main
   tfchurn plan.out --cluster
   tfchurn fix plan.out --write
 
@@ -24,6 +26,7 @@ function program(): Command {
     .version(VERSION)
     .addCommand(check, { isDefault: true })
     .addCommand(fixCommand())
+    .addCommand(learnCommand())
     .addCommand(explainCommand())
     .addHelpText("after", () => `\n${check.helpInformation()}`)
     .addHelpText("afterAll", EXAMPLES);

@@ -1,26 +1,32 @@
-import type { Baseline } from "../gate/baseline.js";
+import { type Baseline, type StackNames, soleName } from "../gate/baseline.js";
 import type { Policy } from "../gate/gate.js";
 import { kindOfPath, STANDARD_INPUT, sourceFiles } from "../io/files.js";
+import { gitBase } from "../io/git.js";
 import { showProgress } from "../io/progress.js";
-import { type JudgedPlan, judgePlan, resultsOf } from "../judge/judge.js";
-import { TfchurnError } from "../model/errors.js";
-import type { Plan, PlanReport } from "../model/index.js";
-import type { Workspace } from "../source/files.js";
+import { type Extraction, extract } from "../judge/extract.js";
+import { gather, type Witnesses } from "../judge/gather.js";
+import { type JudgedPlan, judge, resultsOf } from "../judge/judge.js";
+import { refusal, TfchurnError } from "../model/errors.js";
+import type { Notice, PlanReport } from "../model/index.js";
 import { Sources } from "../source/sources.js";
-import { type PlanInput, planInputs } from "./inputs.js";
-import { loadEvidence, loadSettings } from "./load.js";
+import { loadApplied, pairing } from "./applied.js";
+import { planInputs } from "./inputs.js";
+import { loadLive, loadSettings } from "./load.js";
 import { inputPathsOf, type JudgeOptions } from "./options.js";
-import { fileInRepository, stackNames } from "./stacks.js";
+import { fileInRepository, type Placed, stackNames } from "./stacks.js";
 
 export interface RunHooks {
   baseline: Baseline;
   /** Files that the run writes, which are not plans even if they lie in a folder of plans. */
   ownFiles?: readonly string[];
   /** Sees each plan while it is in memory. The report gets its stack once all are read. */
-  onPlan?(plan: Plan, judged: JudgedPlan, workspace: Workspace, report: PlanReport): void;
+  onPlan?(extraction: Extraction, judged: JudgedPlan, report: PlanReport): void;
 }
 
-const SINGLE_PLAN_FLAGS = ["live", "cluster", "applied", "stack"] as const;
+interface Input {
+  place: Placed;
+  report: PlanReport;
+}
 
 /** Judges every plan behind the arguments, and leaves the gate to the caller. */
 export async function judgeAll(
@@ -30,53 +36,81 @@ export async function judgeAll(
 ): Promise<{ plans: PlanReport[]; policy: Policy; skipped: string[] }> {
   checkUsage(paths, options);
   const settings = await loadSettings(options);
-  const evidence = await loadEvidence(
-    options,
-    paths.find((path) => kindOfPath(path) === "file"),
-  );
-  const places: Omit<PlanInput, "plan">[] = [];
-  const plans: PlanReport[] = [];
+  const [live, base] = [await loadLive(options), gitBase(options.base)];
+  const earlier = options.applied === undefined ? undefined : await loadApplied(options.applied, paths, options);
+  const entries: Input[] = [];
   const skipped: string[] = [];
-  try {
-    for await (const { plan, ...place } of planInputs(paths, options, ownFiles, skipped)) {
-      if (places.push(place) > 1) requireManyPlansAllowed(options);
-      const { source, workspace } = place;
-      const file = fileInRepository(place);
-      const report: PlanReport = { source, file, stack: "", error: null, warnings: [], findings: [], resources: [] };
-      plans.push(report);
-      // A base that cannot be read ends the run, whether or not this plan would have needed it.
-      if (options.base !== undefined && !(plan instanceof TfchurnError)) evidence.base?.commitOf(workspace.repository);
+  const waiting = new Map<Extraction, Input>();
+  const judgeWaiting = async (witnesses: Witnesses): Promise<void> => {
+    const evidenceOf = await gather([...waiting.keys()], witnesses);
+    for (const [extraction, { report }] of waiting) {
       try {
-        if (plan instanceof TfchurnError) throw plan;
-        const sources = await Sources.open(plan, workspace, sourceFiles);
-        const judged = await judgePlan(plan, settings, evidence, sources);
+        const judged = judge(extraction, evidenceOf(extraction), settings);
         Object.assign(report, resultsOf(judged));
-        onPlan?.(plan, judged, workspace, report);
+        onPlan?.(extraction, judged, report);
       } catch (error) {
-        if (!(error instanceof TfchurnError)) throw error;
-        report.error = { code: error.code, message: error.message };
+        report.error = noticeOf(refusal(error));
       }
     }
+    waiting.clear();
+  };
+  try {
+    const notPlans = [...ownFiles, options.live ?? [], options.applied ?? []].flat();
+    for await (const { plan, ...place } of planInputs(paths, options, notPlans, skipped)) {
+      const error = plan instanceof TfchurnError ? noticeOf(plan) : null;
+      const results = { timestamp: null, warnings: [], findings: [], resources: [] };
+      const entry = {
+        place,
+        report: { source: place.source, file: fileInRepository(place), stack: "", error, ...results },
+      };
+      if (entries.push(entry) > 1 && options.stack !== undefined) throw ONE_STACK;
+      if (plan instanceof TfchurnError) continue;
+      // A base that cannot be read ends the run, whether or not this plan would have needed it.
+      if (base.given) base.commitOf(place.workspace.repository);
+      waiting.set(extract(plan, await Sources.open(plan, place.workspace, sourceFiles)), entry);
+      // Without evidence that depends on the whole run, no plan need stay in memory.
+      if (!live && !earlier) await judgeWaiting({ base });
+    }
+    const found = stackNames(entries.map(({ place }) => place));
+    const given = options.stack === undefined ? undefined : soleName(options.stack);
+    const names = new Map(entries.map(({ place, report }) => [report, given ?? found.get(place) ?? soleName(".")]));
+    for (const [report, { own }] of names) report.stack = own;
+    const namesOf = (report?: PlanReport): StackNames => (report && names.get(report)) ?? soleName(".");
+    const appliedOf = earlier && pairing(earlier, entries.length);
+    await judgeWaiting({
+      base,
+      live,
+      liveIsFile: options.live !== undefined,
+      appliedOf: appliedOf && ((extraction) => appliedOf(namesOf(waiting.get(extraction)?.report))),
+      contextOf: (extraction) => ({
+        chosen:
+          (entries.length === 1 ? options.context : undefined) ??
+          settings.contextOf(waiting.get(extraction)?.report.stack ?? ""),
+        fallback: options.context,
+      }),
+    });
+    const { failOn = settings.failOn, strict = false } = options;
+    return {
+      plans: [...names.keys()],
+      skipped,
+      policy: { failOn, strict, ignores: settings.ignores, baseline, namesOf },
+    };
   } finally {
     showProgress("");
   }
-  const names = stackNames(places);
-  for (const [index, report] of plans.entries()) report.stack = options.stack ?? names[index] ?? ".";
-  const { failOn = settings.failOn, strict = false } = options;
-  return { plans, skipped, policy: { failOn, strict, ignores: settings.ignores, baseline } };
+}
+
+const ONE_STACK = new TfchurnError("usage", "--stack takes one plan, and several were given.");
+
+function noticeOf({ code, message }: TfchurnError): Notice {
+  return { code, message };
 }
 
 function checkUsage(paths: readonly string[], options: JudgeOptions): void {
   if (options.dir !== undefined && kindOfPath(options.dir) !== "folder") {
     throw new TfchurnError("usage", `--dir ${options.dir}: There is no such folder.`);
   }
-  if (paths.length > 1) requireManyPlansAllowed(options);
   if (inputPathsOf(paths, options).filter((path) => path === STANDARD_INPUT).length > 1) {
     throw new TfchurnError("usage", "Only one input can come from standard input.");
   }
-}
-
-function requireManyPlansAllowed(options: JudgeOptions): void {
-  const flag = SINGLE_PLAN_FLAGS.find((name) => options[name] !== undefined);
-  if (flag) throw new TfchurnError("usage", `--${flag} takes one plan, and several were given.`);
 }

@@ -1,24 +1,26 @@
 import { dirname } from "node:path";
+import type { StackNames } from "../gate/baseline.js";
 import { isInside } from "../io/workspace.js";
 import { groupBy } from "../model/collections.js";
 import { pathIn } from "../source/files.js";
 import type { PlanInput } from "./inputs.js";
 
-type Placed = Pick<PlanInput, "file" | "position" | "workspace">;
+export type Placed = Pick<PlanInput, "file" | "position" | "workspace">;
 
-/** Each plan's stack: its root module's path in the repository, with its file's name where that is shared. */
-export function stackNames(plans: readonly Placed[]): string[] {
+/** A plan's stack is its root module's path in the repository, with its file's name where a run has several there. */
+export function stackNames(plans: readonly Placed[]): Map<Placed, StackNames> {
   const stackOf = ({ workspace }: Placed): string => pathIn(workspace.repository, workspace.root);
-  const names = new Map<Placed, string>();
-  for (const [stack, sharers] of groupBy(plans, stackOf)) {
-    const base = sharers.length > 1 ? baseFolderOf(sharers) : null;
+  const names = new Map<Placed, StackNames>();
+  for (const [plain, sharers] of groupBy(plans, stackOf)) {
+    const base = baseFolderOf(sharers);
     for (const plan of sharers) {
-      const file = base === null ? "" : plan.file === null ? "stdin" : pathIn(base, plan.file);
+      const file = plan.file === null ? "stdin" : pathIn(base, plan.file);
       const name = plan.position > 1 ? `${file}#${plan.position}` : file;
-      names.set(plan, name === "" ? stack : stack === "." ? name : `${stack}:${name}`);
+      const withFile = plain === "." ? name : `${plain}:${name}`;
+      names.set(plan, { own: sharers.length > 1 ? withFile : plain, plain, withFile });
     }
   }
-  return plans.map((plan) => names.get(plan) ?? ".");
+  return names;
 }
 
 /** A plan's path in the repository, or null if it lies outside. */

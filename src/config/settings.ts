@@ -12,6 +12,7 @@ export interface Settings {
   catalog: Catalog;
   isIntentionalKey: Matcher;
   ignores: readonly Ignore[];
+  contextOf(stack: string): string | undefined;
   failOn: readonly FailOn[];
 }
 
@@ -21,9 +22,11 @@ export function toSettings(given: unknown): Settings {
   const config: Config = given ?? {};
   const intentional = globSet(config.intentionalKeys ?? [], (pattern) => pattern);
   const teamKeys = (config.serverKeys ?? []).map((key) => ({ writer: "One of your servers", ...key, source: null }));
+  const contexts = globSet(Object.entries(config.contexts ?? {}), ([pattern]) => pattern);
   return {
     catalog: new Catalog(teamKeys),
     isIntentionalKey: (key) => intentional(key).length > 0,
+    contextOf: (stack) => contexts(stack)[0]?.[1],
     ignores: config.ignore ?? [],
     failOn: config.failOn ?? SPURIOUS_CLASSES,
   };

@@ -1,5 +1,15 @@
+import { createHash } from "node:crypto";
 import { TfchurnError } from "../model/errors.js";
-import { identityOf, isKnown, type KeyChange, member, type Plan } from "../model/index.js";
+import type { Family, KeyChange, Plan, PlanReport, Resource } from "../model/index.js";
+import { identityOf, isKnown, member, UNKNOWN } from "../model/index.js";
+
+/** What was applied last: read from that plan, or from tfchurn's report on it. */
+export interface Applied {
+  timestamp: string | null;
+  /** By address, path and key. `after` is undefined for a removal. */
+  changes: Map<string, Pick<KeyChange, "after" | "sensitive"> & { action?: string; settings?: string | null }>;
+  sensitiveTexts(): Iterable<string>;
+}
 
 export interface AppliedEvidence {
   /** Whether the applied plan held the same change, and applied it the same way. */
@@ -8,23 +18,52 @@ export interface AppliedEvidence {
   sensitiveTexts(): Iterable<string>;
 }
 
-export function compareWithApplied(plan: Plan, applied: Plan, appliedChanges: readonly KeyChange[]): AppliedEvidence {
+export function appliedFromPlan(plan: Plan, changes: readonly KeyChange[]): Applied {
+  // Worked out now, so that a run over many stacks need not keep their applied plans.
+  const texts = plan.sensitiveTexts();
+  const entries = changes.map((change) => {
+    const { after, sensitive, resource, family } = change;
+    return [
+      identityOf(change),
+      { after, sensitive, action: resource.action, settings: settingsDigestOf(resource, family) },
+    ] as const;
+  });
+  return { timestamp: plan.timestamp, changes: new Map(entries), sensitiveTexts: () => texts };
+}
+
+/** A withheld value cannot be compared, so only a removal of one counts. */
+export function appliedFromReport({ timestamp = null, findings, resources }: PlanReport): Applied {
+  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
+  const entries = findings.map(({ address, path, key, change, after, sensitive }) => {
+    const { action, settings } = byAddress.get(address) ?? {};
+    const value: KeyChange["after"] = change === "remove" ? undefined : (after ?? UNKNOWN);
+    return [JSON.stringify([address, path, key]), { after: value, sensitive, action, settings }] as const;
+  });
+  return { timestamp, changes: new Map(entries), sensitiveTexts: () => [] };
+}
+
+export function compareWithApplied(plan: Plan, applied: Applied): AppliedEvidence {
   if (Date.parse(applied.timestamp ?? "") >= Date.parse(plan.timestamp ?? "")) {
     const cause = "By its timestamp, the applied plan is not older than the plan being checked.";
     throw new TfchurnError("invalid-applied", `${cause} Give the plan that was applied before this one was made.`);
   }
-  const earlier = new Map(appliedChanges.map((change) => [identityOf(change), change]));
   return {
     repeats: (change) => {
-      const twin = earlier.get(identityOf(change));
-      if (!twin || !isKnown(change) || twin.after !== change.after) return false;
-      return change.after === null || mannerOf(twin) === mannerOf(change);
+      const twin = applied.changes.get(identityOf(change));
+      if (!twin || !isKnown(change) || (twin.after ?? null) !== (change.after ?? null)) return false;
+      // An older report has no settings, and then only a resource without any is known to be applied alike.
+      const isAlike =
+        twin.action === change.resource.action &&
+        (twin.settings ?? null) === settingsDigestOf(change.resource, change.family);
+      return change.after === null ? twin.after === null || isAlike : isAlike && twin.after === change.after;
     },
-    marksSensitive: (change) => earlier.get(identityOf(change))?.sensitive ?? false,
+    marksSensitive: (change) => applied.changes.get(identityOf(change))?.sensitive ?? false,
     sensitiveTexts: applied.sensitiveTexts,
   };
 }
 
-function mannerOf({ resource: { action, diff }, family }: KeyChange): string {
-  return JSON.stringify([action, ...family.applySettings.map((name) => member(diff.after, name))]);
+export function settingsDigestOf({ diff }: Resource, { applySettings }: Family): string | null {
+  const settings = applySettings.map((name) => member(diff.after, name));
+  if (settings.every((setting) => setting === undefined)) return null;
+  return createHash("sha256").update(JSON.stringify(settings)).digest("hex").slice(0, 16);
 }

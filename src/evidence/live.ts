@@ -4,8 +4,8 @@ import { count, listOf } from "../text/words.js";
 import { type LiveObjects, parseLiveObjects } from "./live-objects.js";
 import { ownersOf } from "./managed-fields.js";
 
-/** Reads live objects, from a file or from a cluster. `wanted` are the ones that have findings. */
-export type LiveSource = (wanted: ClusterObject[]) => Promise<Fetched>;
+/** Reads live objects from a file, or from the cluster of a context. Without one, it is the current context's. */
+export type LiveSource = (wanted: ClusterObject[], context: string | undefined) => Promise<Fetched>;
 
 export interface Fetched {
   objects: LiveObjects;
@@ -29,29 +29,40 @@ const GAPS = {
     code: "live-uid-differs",
     problem: "The live object has another uid (it was recreated, or is in another cluster), so it is no evidence",
   },
+  "other-cluster": {
+    code: "live-cluster-unknown",
+    problem:
+      "Nothing shows that the live object is in this stack's cluster (name that under contexts in the config), so it is no evidence",
+  },
   "no-managers": {
     code: "live-without-managed-fields",
     problem: "The live object has no managedFields (add --show-managed-fields), so it names no writers",
   },
 };
 
-function existing(changes: readonly KeyChange[]): KeyChange[] {
-  return changes.filter(({ resource }) => resource.action !== "create");
+/** One plan's changes that a cluster can speak to, and where to ask. */
+export interface Inquiry {
+  changes: KeyChange[];
+  context: string | undefined;
+  /** Whether an object found there is known to be this stack's, even without a uid to compare. */
+  trusts(change: KeyChange): boolean;
 }
 
-export function objectsBehind(changes: readonly KeyChange[]): ClusterObject[] {
-  return existing(changes).flatMap(({ site }) => site.object ?? []);
-}
-
-export function compareWithLive(changes: readonly KeyChange[], { objects, warnings }: Fetched): LiveEvidence {
+export function compareWithLive({ changes, trusts }: Inquiry, { objects, warnings }: Fetched): LiveEvidence {
   const keys = new Map<KeyChange, LiveKey>();
   const gaps = new Map<string, keyof typeof GAPS>();
-  for (const change of existing(changes)) {
-    const { object, objectPath } = change.site;
-    if (!object || !objectPath) continue;
-    const found = objects.find(object);
-    if ("missing" in found) {
-      gaps.set(change.resource.address, found.missing);
+  const lookups = changes.flatMap((change) =>
+    change.site.object ? { change, found: objects.find(change.site.object) } : [],
+  );
+  // A uid that matches shows the cluster, for that object and for the others of the same provider.
+  const isOwnCluster = lookups.some(
+    ({ change, found }) => "object" in found && change.site.object?.uid === textAt(found.object, ["metadata", "uid"]),
+  );
+  for (const { change, found } of lookups) {
+    const { objectPath } = change.site;
+    if (!objectPath) continue;
+    if ("missing" in found || !(isOwnCluster || trusts(change))) {
+      gaps.set(change.resource.address, "missing" in found ? found.missing : "other-cluster");
       continue;
     }
     if (listAt(found.object, ["metadata", "managedFields"]).length === 0)

@@ -2,12 +2,13 @@ import { evaluate } from "../hcl/evaluate.js";
 import type { Place } from "../hcl/node.js";
 import { attributeOf, expressionOf } from "../hcl/syntax.js";
 import { type Member, textOf, type Value } from "../hcl/value.js";
-import { memoize } from "../model/collections.js";
+import { lazy, memoize, unique } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import type { KeyChange, Location, MapSite, Resource, WrittenKey } from "../model/index.js";
 import { parseAddress } from "../model/index.js";
 import { declaredMap, keyIn } from "../source/declared.js";
 import { pathIn } from "../source/files.js";
+import { moveHistory } from "../source/moves.js";
 import type { Sources } from "../source/sources.js";
 import { Trace } from "../source/trace.js";
 import { asPlanned } from "../source/variable-readers.js";
@@ -80,6 +81,12 @@ export class WrittenKeys {
       return textOf(evaluate(expressionOf(index), block.scope)) ?? address;
     });
   }
+
+  formerAddressesOf({ address, movedFrom }: Resource): string[] {
+    return unique([movedFrom ?? [], this.attempt(() => this.moves()(address)) ?? []].flat());
+  }
+
+  private readonly moves = lazy(() => memoize(moveHistory(this.sources)));
 
   locationOf({ file, line }: Place): Location {
     return { file: pathIn(this.sources.workspace.repository, file), line };

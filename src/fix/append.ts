@@ -1,5 +1,8 @@
 import type { Node } from "../hcl/node.js";
 import { childrenOf } from "../hcl/syntax.js";
+import { groupBy, unique } from "../model/collections.js";
+import { printable } from "../text/escape.js";
+import { listOf, shorten } from "../text/words.js";
 import { indentAt, insertAt, lineEndingAt, lineStart, startsItsLine, type TextEdit } from "./text-edit.js";
 
 const INDENT = "  ";
@@ -8,10 +11,39 @@ export function indented(lines: readonly string[]): string[] {
   return lines.map((line) => INDENT + line);
 }
 
+/** An item for a list, and who writes the key that it stands for. */
+export interface ListEntry {
+  text: string;
+  writer?: string;
+}
+
+const LONGEST_WRITERS = 90;
+
+function commentOn(entries: readonly ListEntry[]): string[] {
+  const writers = unique(entries.flatMap(({ writer }) => writer ?? []));
+  return writers.length > 0 ? [`# Written by: ${printable(shorten(listOf(writers), LONGEST_WRITERS))}`] : [];
+}
+
+/** One line for each item, under a comment for each writer. */
+function itemLines(entries: readonly ListEntry[]): string[] {
+  const byWriter = groupBy(entries, ({ writer }) => writer);
+  return [...byWriter.values()].flatMap((alike) => [...commentOn(alike), ...alike.map(({ text }) => `${text},`)]);
+}
+
 /** An attribute whose value is a list, on one line if it has one item. */
-export function listAttribute(name: string, items: readonly string[]): string[] {
-  if (items.length === 1) return [`${name} = [${items[0]}]`];
-  return [`${name} = [`, ...indented(items.map((item) => `${item},`)), "]"];
+export function listAttribute(name: string, entries: readonly ListEntry[]): string[] {
+  if (entries.length === 1) return [...commentOn(entries), `${name} = [${entries[0]?.text}]`];
+  return [`${name} = [`, ...indented(itemLines(entries)), "]"];
+}
+
+/** A comment on a line of its own, above the line that a node starts on. */
+export function commentAbove(text: string, node: Node, entries: readonly ListEntry[]): TextEdit[] {
+  const start = lineStart(text, node.startIndex);
+  // That line may start inside a comment or a heredoc.
+  if (!/^[ \t]*(?:\w+[ \t]*\{[ \t]*)?\w+[ \t]*=[ \t(]*$/.test(text.slice(start, node.startIndex))) return [];
+  return commentOn(entries).map((line) =>
+    insertAt(start, indentAt(text, node.startIndex) + line + lineEndingAt(text, start)),
+  );
 }
 
 /** Adds lines at the end of a block. A blank line before them keeps `terraform fmt` from realigning the rest. */
@@ -34,18 +66,26 @@ export function appendToBlock(text: string, block: Node, lines: readonly string[
 }
 
 /** Adds items to a list, in the layout that it has. */
-export function appendToList(text: string, tuple: Node, items: readonly string[]): TextEdit[] {
-  if (items.length === 0) return [];
+export function appendToList(text: string, tuple: Node, entries: readonly ListEntry[]): TextEdit[] {
+  if (entries.length === 0) return [];
+  const items = entries.map((entry) => entry.text);
   const last = childrenOf(tuple, "expression").at(-1);
   const comma = last && childrenOf(tuple, ",").find(({ startIndex }) => startIndex >= last.endIndex);
   const close = tuple.endIndex - 1;
   if (!startsItsLine(text, close)) {
-    if (!last) return [insertAt(tuple.startIndex + 1, items.join(", "))];
-    return [insertAt(last.endIndex, items.map((item) => `, ${item}`).join(""))];
+    const added = last
+      ? insertAt(last.endIndex, `, ${items.join(", ")}`)
+      : insertAt(tuple.startIndex + 1, items.join(", "));
+    return [...commentAbove(text, tuple, entries), added];
   }
   const onOwnLine = last && startsItsLine(text, last.startIndex);
   const indent = onOwnLine ? indentAt(text, last.startIndex) : indentAt(text, close) + INDENT;
   const newline = lineEndingAt(text, tuple.startIndex);
-  const lines = insertAt(lineStart(text, close), items.map((item) => `${indent}${item},${newline}`).join(""));
+  const lines = insertAt(
+    lineStart(text, close),
+    itemLines(entries)
+      .map((line) => indent + line + newline)
+      .join(""),
+  );
   return last && !comma ? [insertAt(last.endIndex, ","), lines] : [lines];
 }

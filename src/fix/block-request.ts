@@ -1,13 +1,14 @@
 import type { Node } from "../hcl/node.js";
 import { parseAddress, type Resource } from "../model/index.js";
 import type { Declaration } from "../source/sources.js";
+import type { ListEntry } from "./append.js";
 import { blockId } from "./instances.js";
-import type { Request, Stack } from "./request.js";
+import type { Refusal, Request, Stack } from "./request.js";
 import type { Editing } from "./text-edit.js";
 
-export type BlockEdit = (text: string, block: Node, entries: readonly string[]) => Editing;
+export type BlockEdit = (text: string, block: Node, entries: readonly ListEntry[]) => Editing;
 
-export function editableDeclaration(stack: Stack, { address }: Resource): Declaration | { refused: string } {
+export function editableDeclaration(stack: Stack, { address }: Resource): Declaration | Refusal {
   if (stack.plan.configuration.isDownloaded(parseAddress(address).modules)) {
     return { refused: "It is in a downloaded module, and no provider setting reaches this map. Change the module." };
   }
@@ -23,7 +24,7 @@ export function editableDeclaration(stack: Stack, { address }: Resource): Declar
 export function blockRequest(
   declaration: Declaration,
   round: string,
-  entries: readonly string[],
+  entries: readonly ListEntry[],
   edit: BlockEdit,
   detail = "",
 ): Request {

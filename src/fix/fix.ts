@@ -1,10 +1,11 @@
 import type { SourceFile } from "../hcl/source-file.js";
-import { compareText, groupBy, unique } from "../model/collections.js";
+import { compareText, groupBy } from "../model/collections.js";
 import { whyGenerated } from "../source/generated.js";
 import type { Sources } from "../source/sources.js";
 import { editAligned } from "./alignment.js";
+import type { ListEntry } from "./append.js";
 import { Instances } from "./instances.js";
-import type { Failure, Request, Stack } from "./request.js";
+import type { Failure, Refusal, Request, Stack } from "./request.js";
 import { requestsFor } from "./requests.js";
 
 export interface FileChange {
@@ -19,31 +20,31 @@ export interface FixPlan {
   cured: Failure[];
   /** The cure is in the sources already, so the plan is older than they are. */
   alreadyCured: Failure[];
-  refused: { failure: Failure; reason: string }[];
+  refused: ({ failure: Failure } & Refusal)[];
 }
 
 /** The requests that share an id, and the failures that made them. */
 interface Job {
   request: Request;
-  entries: string[];
+  entries: ListEntry[];
   failures: Failure[];
 }
 
 /** Why the file system does not let a file be edited, if there is a reason. It reads on from "because". */
 export type Inspect = (path: string) => string | null;
 
-const MOST_PASSES = 3;
+const MOST_PASSES = 4;
 
 /** Works out the edits that cure every failing finding. It writes nothing. */
 export function planFix(stacks: readonly Stack[], inspect: Inspect): FixPlan {
   const failures = stacks.flatMap((stack) =>
     stack.judgements.flatMap((judgement) => (judgement.finding.fails ? { ...judgement, stack } : [])),
   );
-  const reasons = new Map<Failure, string>();
+  const reasons = new Map<Failure, Refusal>();
   const instances = new Instances(failures.length > 0 ? stacks : []);
   const requests = failures.flatMap((failure) => {
     const planned = requestsFor(failure, instances);
-    if ("refused" in planned) reasons.set(failure, planned.refused);
+    if ("refused" in planned) reasons.set(failure, planned);
     return "refused" in planned ? [] : planned.map((request) => ({ request, failure }));
   });
   let changes: FileChange[];
@@ -57,20 +58,29 @@ export function planFix(stacks: readonly Stack[], inspect: Inspect): FixPlan {
     cured: treated.filter((failure) => edited.has(failure)),
     alreadyCured: treated.filter((failure) => !edited.has(failure)),
     refused: failures.flatMap((failure) => {
-      const reason = reasons.get(failure);
-      return reason === undefined ? [] : { failure, reason };
+      const refusal = reasons.get(failure);
+      return refusal ? { failure, ...refusal } : [];
     }),
   };
 }
 
 function jobsOf(requests: readonly { request: Request; failure: Failure }[]): Job[] {
   return [...groupBy(requests, ({ request }) => request.id).values()].flatMap((alike) => {
-    const entries = unique(alike.flatMap(({ request }) => request.entries));
+    const entries = [
+      ...groupBy(
+        alike.flatMap(({ request }) => request.entries),
+        ({ text }) => text,
+      ).values(),
+    ].flatMap(([first]) => first ?? []);
     return alike[0] ? { request: alike[0].request, entries, failures: alike.map(({ failure }) => failure) } : [];
   });
 }
 
-function editFiles(all: readonly Job[], inspect: Inspect, reasons: Map<Failure, string>): [FileChange[], Set<Failure>] {
+function editFiles(
+  all: readonly Job[],
+  inspect: Inspect,
+  reasons: Map<Failure, Refusal>,
+): [FileChange[], Set<Failure>] {
   const edited = new Set<Failure>();
   const changes: FileChange[] = [];
   for (const [path, jobs] of groupBy(all, ({ request }) => request.file.realPath)) {
@@ -78,7 +88,8 @@ function editFiles(all: readonly Job[], inspect: Inspect, reasons: Map<Failure, 
     if (!original) continue;
     const obstacle = obstacleIn(original, jobs[0]?.failures[0]?.stack.sources, inspect);
     const outcome = obstacle ? refuseAll(jobs, original, obstacle) : carryOut(jobs, original);
-    for (const [job, reason] of outcome.refused) for (const failure of job.failures) reasons.set(failure, reason);
+    for (const [job, reason] of outcome.refused)
+      for (const failure of job.failures) reasons.set(failure, { refused: reason });
     for (const job of outcome.done) for (const failure of job.failures) edited.add(failure);
     if (outcome.file.text !== original.text) changes.push({ path, before: original.text, after: outcome.file.text });
   }

@@ -11,11 +11,11 @@ import {
 } from "../hcl/syntax.js";
 import { findWrittenMap } from "../hcl/written-map.js";
 import type { Path } from "../model/index.js";
-import { appendToBlock, appendToList, indented, listAttribute } from "./append.js";
+import { appendToBlock, appendToList, indented, type ListEntry, listAttribute } from "./append.js";
 import type { Editing } from "./text-edit.js";
 
 /** Puts references to single keys into a resource's `ignore_changes`. */
-export function ignoreKeys(text: string, block: Node, references: readonly string[]): Editing {
+export function ignoreKeys(text: string, block: Node, references: readonly ListEntry[]): Editing {
   const attribute = listAttribute("ignore_changes", references);
   const [lifecycle] = blocksOf(block, "lifecycle");
   if (!lifecycle) return appendToBlock(text, block, ["lifecycle {", ...indented(attribute), "}"]);
@@ -32,7 +32,7 @@ export function ignoreKeys(text: string, block: Node, references: readonly strin
   return appendToList(
     text,
     list,
-    references.filter((reference) => !isIgnored(reference)),
+    references.filter((reference) => !isIgnored(reference.text)),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Place } from "../hcl/node.js";
 import { OPEN, textOf } from "../hcl/value.js";
+import { declaresKey } from "../judge/lasting-cures.js";
 import { append, cached, memoize } from "../model/collections.js";
 import type { KeyChange, Path, Resource } from "../model/index.js";
 import { entryOf, identityOf, isSpurious, member, withoutInstanceKeys } from "../model/index.js";
@@ -44,11 +45,9 @@ export class Instances {
   /** An instance whose own use of the key `ignore_changes` would hide. */
   declaring(declaration: Declaration, change: KeyChange): Resource | undefined {
     const path = [...change.site.path, change.key];
-    return this.find(declaration, `declares ${JSON.stringify(path)}`, ({ resource, spurious }) => {
-      const { before, after } = entryOf(resource.diff.at(path));
-      const edited = before != null && resource.action === "update";
-      return (after != null || edited) && !spurious.has(identityOf({ ...change, resource }));
-    })?.resource;
+    const declares = ({ resource, spurious, trace }: Instance): boolean =>
+      !spurious.has(identityOf({ ...change, resource })) && declaresKey(resource, change, trace);
+    return this.find(declaration, `declares ${JSON.stringify(path)}`, declares)?.resource;
   }
 
   /** Where today's sources give an instance this key, though its plan does not have it. */

@@ -2,6 +2,7 @@ import type { SourceFile } from "../hcl/source-file.js";
 import type { Reported } from "../judge/judge.js";
 import type { Plan } from "../model/index.js";
 import type { Sources } from "../source/sources.js";
+import type { ListEntry } from "./append.js";
 import type { Editing } from "./text-edit.js";
 
 /** A judged plan with its sources. */
@@ -22,9 +23,15 @@ export interface Request {
   id: string;
   /** Requests of one round never touch the same text. */
   round: string;
-  entries: readonly string[];
+  entries: readonly ListEntry[];
   file: SourceFile;
-  edit(file: SourceFile, entries: readonly string[]): Editing;
+  edit(file: SourceFile, entries: readonly ListEntry[]): Editing;
 }
 
-export type Requests = Request[] | { refused: string };
+export type Requests = Request[] | Refusal;
+
+export interface Refusal {
+  refused: string;
+  /** The step by hand, where the cure itself would do harm. */
+  instead?: string;
+}

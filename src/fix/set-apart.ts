@@ -37,7 +37,11 @@ export function setApartRequests(stack: Stack, { attribute, values }: Extract<Cu
 
 function setAttribute(text: string, block: Node, name: string, value: string): Editing {
   const expression = expressionOf(attributeOf(block, name));
-  if (!expression) return appendToBlock(text, block, [`${name} = ${value}`]);
+  if (!expression)
+    return appendToBlock(text, block, [
+      "# Not shared, or the resources on this object would undo each other",
+      `${name} = ${value}`,
+    ]);
   if (expression.text === value) return [];
   if (stringOf(expression) === undefined) return { refused: `Its ${name} is not a plain string.` };
   return [{ start: expression.startIndex, end: expression.endIndex, text: value }];

@@ -1,6 +1,8 @@
-import type { FailOn, Finding, Ignore, PlanReport, Report, Summary } from "../model/index.js";
+import { unique } from "../model/collections.js";
+import type { FailOn, Finding, Ignore, Notice, PlanReport, Report, Summary } from "../model/index.js";
 import { isSpurious } from "../model/index.js";
-import { type Baseline, staleWarnings } from "./baseline.js";
+import { listOf } from "../text/words.js";
+import { type Baseline, fingerprintsOf, type Naming, staleWarnings } from "./baseline.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { Ignores } from "./ignores.js";
 
@@ -9,6 +11,7 @@ export interface Policy {
   strict: boolean;
   ignores: readonly Ignore[];
   baseline: Baseline;
+  namesOf: Naming;
 }
 
 export const EXIT = { clean: 0, churn: 1, notJudged: 2 } as const;
@@ -20,24 +23,38 @@ export function gate(plans: PlanReport[], policy: Policy, skipped: string[] = []
   const failOn = new Set<string>(policy.failOn);
   const wouldFail = ({ churns, confidence, volatile }: Finding): boolean =>
     volatile ? failOn.has("volatile") : churns && (confidence !== "unsure" || policy.strict);
-  const suppressionOf = (stack: string, finding: Finding): Finding["suppressed"] => {
-    const reason = ignores.reasonFor(stack, finding);
+  const suppressionOf = (plan: PlanReport, finding: Finding): Finding["suppressed"] => {
+    const reason = ignores.reasonFor(plan.stack, finding);
     if (reason !== undefined) return { by: "ignore", reason };
-    if (accepted.has(finding.fingerprint)) return { by: "baseline", reason: "It is in the baseline." };
+    if (accepted.size > 0 && fingerprintsOf(policy.namesOf(plan), finding).some((each) => accepted.has(each)))
+      return { by: "baseline", reason: "It is in the baseline." };
     if (failOn.has(finding.classification) || finding.volatile || !wouldFail(finding)) return null;
     return { by: "fail-on", reason: `${finding.classification} is not among the classes that fail.` };
   };
-  for (const { stack, findings } of plans) {
-    for (const finding of findings) {
-      finding.fingerprint ||= fingerprintOf(stack, finding);
-      finding.suppressed = isSpurious(finding) || wouldFail(finding) ? suppressionOf(stack, finding) : null;
+  for (const plan of plans) {
+    for (const finding of plan.findings) {
+      finding.fingerprint ||= fingerprintOf(plan.stack, finding);
+      finding.suppressed = isSpurious(finding) || wouldFail(finding) ? suppressionOf(plan, finding) : null;
       finding.fails = wouldFail(finding) && !finding.suppressed;
     }
   }
   const summary = summarize(plans);
   const judgedStacks = plans.filter(({ error }) => !error).map(({ stack }) => stack);
-  const warnings = [...ignores.warnings(judgedStacks), ...staleWarnings(policy.baseline, plans)];
+  const warnings = [
+    ...plans.flatMap(doomedApplies),
+    ...ignores.warnings(judgedStacks),
+    ...staleWarnings(policy.baseline, plans, policy.namesOf),
+  ];
   return { schemaVersion: 1, passed: exitCodeOf(summary) === EXIT.clean, summary, warnings, skipped, plans };
+}
+
+/** Accepting a finding passes the gate, and does nothing for the apply. */
+function doomedApplies({ stack, findings }: PlanReport): Notice[] {
+  const doomed = unique(
+    findings.filter(({ suppressed, effect }) => suppressed && effect === "apply-fails").map(({ address }) => address),
+  );
+  const message = `The apply of ${stack === "." ? "this plan" : stack} will fail on ${listOf(doomed)}, although the finding is accepted. --verbose shows why.`;
+  return doomed.length > 0 ? [{ code: "accepted-apply-fails", message }] : [];
 }
 
 export function exitCodeOf({ plans, errors, failing }: Summary): number {

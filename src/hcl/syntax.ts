@@ -95,7 +95,7 @@ export function callOf(node: Node): { name: string; parameters: Node[] } | null 
 }
 
 /** The steps of a reference such as `metadata[0].labels["team"]`, or null if it is anything else. */
-function traversalOf(expression: Node): Step[] | null {
+export function traversalOf(expression: Node): Step[] | null {
   const steps = partsOf(expression).map((part): Step | undefined => {
     if (part.type === "variable_expr") return part.text;
     if (part.type === "get_attr") return partsOf(part)[0]?.text;

@@ -6,17 +6,12 @@ import { count, shorten } from "../text/words.js";
 import { run } from "./process.js";
 import { showProgress } from "./progress.js";
 
-export interface ClusterOptions {
-  context: string | undefined;
-  timeoutSeconds: number;
-}
-
 const FORBIDDEN = /\(Forbidden\)/;
 const ABOUT_ONE_OBJECT = /\((?:Forbidden|NotFound)\)|no matches for kind|doesn't have a resource type/;
 
 /** Reads every wanted object with one `kubectl get`, which carries on past those that it cannot have. */
-export function clusterSource({ context, timeoutSeconds }: ClusterOptions): LiveSource {
-  return async (wanted) => {
+export function clusterSource(timeoutSeconds: number): LiveSource {
+  return async (wanted, context) => {
     const items = [...new Map(wanted.map((object) => [objectKey(object), stubOf(object)])).values()];
     if (items.length === 0) return { objects: new LiveObjects([]), warnings: [] };
     const parameters = ["get", "-f", "-", "-o", "json", "--show-managed-fields", "--ignore-not-found"];
@@ -32,7 +27,9 @@ export function clusterSource({ context, timeoutSeconds }: ClusterOptions): Live
     const complaints = complaintsIn(stderr);
     const general = complaints.findLast((line) => !ABOUT_ONE_OBJECT.test(line));
     if (outcome !== "succeeded" && (general || complaints.length === 0)) {
-      throw unavailable(`kubectl could not read the cluster: ${shorten(withheld(general ?? outcome, wanted), 300)}`);
+      throw unavailable(
+        `kubectl could not read the cluster${context ? ` of ${context}` : ""}: ${shorten(withheld(general ?? outcome, wanted), 300)}`,
+      );
     }
     const objects = await blaming("kubectl's output", "cluster-unavailable", () =>
       parseLiveObjects(stdout.trim() || "[]"),

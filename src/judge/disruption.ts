@@ -1,13 +1,26 @@
 import { familyOf } from "../families/families.js";
-import { type Disruption, isSpurious, type Judgement, type Resource, startsWith } from "../model/index.js";
+import type { Diff, Disruption, Judgement, KeyChange, Resource } from "../model/index.js";
+import { isSpurious, startsWith } from "../model/index.js";
 import { unknownPaths } from "./differences.js";
+import { isCoveredBy } from "./ride-alongs.js";
 
-/** What applying a spurious key change costs besides noise. */
+/** What applying a key change costs besides the change itself. */
 export function disruptionBy({ change, verdict }: Judgement): Disruption | null {
-  if (!isSpurious(verdict) || verdict.reprieve || verdict.effect === "apply-fails") return null;
-  // A key that did not cause its replacement has a reprieve.
-  if (change.resource.action === "replace") return "replacement";
+  if ((isSpurious(verdict) && verdict.reprieve) || verdict.effect === "apply-fails") return null;
+  // A spurious key that did not cause its replacement has a reprieve.
+  if (change.resource.action === "replace")
+    return isSpurious(verdict) || forcesReplacement(change) ? "replacement" : null;
   return verdict.effect !== "no-op" && change.site.restartsPods ? "pod-restart" : null;
+}
+
+// One map often feeds both the labels and a selector, and it is the selector that cannot be changed.
+function forcesReplacement(change: KeyChange): boolean {
+  const changesKey = (diff: Diff): boolean =>
+    diff.changedSteps().some((step) => step === change.key || changesKey(diff.child(step)));
+  const { replacePaths, diff } = change.resource;
+  return replacePaths.some(
+    (path) => isCoveredBy(path, change) || path.at(-1) === change.key || changesKey(diff.at(path)),
+  );
 }
 
 /** The same for a knock-on. Its pods restart only if the unknown value turns out to differ. */

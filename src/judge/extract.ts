@@ -1,3 +1,4 @@
+import { type Applied, appliedFromPlan } from "../evidence/applied.js";
 import { WrittenKeys } from "../evidence/written.js";
 import { familyOf } from "../families/families.js";
 import { compareText } from "../model/collections.js";
@@ -33,4 +34,8 @@ export function extract(plan: Plan, sources: Sources | null = null): Extraction 
     }
   });
   return { plan, written, changes, warnings };
+}
+
+export function asApplied(plan: Plan): Applied {
+  return appliedFromPlan(plan, extract(plan).changes);
 }

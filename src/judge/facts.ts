@@ -9,7 +9,7 @@ import type { Evidence } from "./gather.js";
 export function factsFrom(
   { plan, written }: Extraction,
   settings: Settings,
-  { live, applied, baseGiven, historyOf }: Evidence,
+  { liveKeyOf, applied, baseGiven, historyOf }: Evidence,
 ): (change: KeyChange) => Facts {
   const { configuration } = plan;
   const claimants = lazy(() =>
@@ -48,7 +48,7 @@ export function factsFrom(
       written: lazy(() => written?.of(change) ?? null),
       baseGiven,
       history: lazy(() => historyOf(change)),
-      live: live?.keyOf(change) ?? null,
+      live: liveKeyOf(change),
       repeats: applied?.repeats(change) ?? false,
     };
   };

@@ -1,35 +1,111 @@
-import { type AppliedEvidence, compareWithApplied } from "../evidence/applied.js";
+import { type Applied, type AppliedEvidence, compareWithApplied } from "../evidence/applied.js";
 import { type Base, historian } from "../evidence/base.js";
-import { compareWithLive, type LiveEvidence, type LiveSource, objectsBehind } from "../evidence/live.js";
-import type { History, KeyChange, Plan } from "../model/index.js";
-import { type Extraction, extract } from "./extract.js";
+import { compareWithLive, type Fetched, type Inquiry, type LiveSource } from "../evidence/live.js";
+import { familyOf } from "../families/families.js";
+import { textOf } from "../hcl/value.js";
+import { cached, groupBy } from "../model/collections.js";
+import { refusal, TfchurnError } from "../model/errors.js";
+import { type History, type KeyChange, type LiveKey, type Notice, textAt } from "../model/index.js";
+import type { Extraction } from "./extract.js";
 
 /** Where evidence comes from. */
 export interface Witnesses {
   live?: LiveSource | undefined;
-  applied?: Plan | undefined;
+  /** Whether `live` is a file, which is the same whatever the context. */
+  liveIsFile?: boolean;
+  /** The context that the user gives a stack. `fallback` is for stacks whose provider names none. */
+  contextOf?(extraction: Extraction): { chosen?: string | undefined; fallback?: string | undefined };
+  appliedOf?: ((extraction: Extraction) => Applied | undefined) | undefined;
   base?: Base | undefined;
 }
 
 /** The second step of judging: what they say of one plan. */
 export interface Evidence {
-  live?: LiveEvidence | undefined;
+  liveKeyOf(change: KeyChange): LiveKey | null;
   applied?: AppliedEvidence | undefined;
   baseGiven: boolean;
   historyOf(change: KeyChange): History | null;
+  warnings: Notice[];
 }
 
-/** Asks each witness once, for all the plans. */
+const NO_APPLIED_PLAN: Notice = {
+  code: "applied-missing",
+  message: "--applied has no plan for this stack, so it was judged without one.",
+};
+
+/** Asks each cluster once, for all the plans. A cluster that cannot be read refuses only the plans that need it. */
 export async function gather(
   extractions: readonly Extraction[],
   witnesses: Witnesses,
 ): Promise<(extraction: Extraction) => Evidence> {
-  const applied = witnesses.applied && extract(witnesses.applied);
-  const live = await witnesses.live?.(extractions.flatMap(({ changes }) => objectsBehind(changes)));
-  return ({ plan, changes, written }) => ({
-    baseGiven: witnesses.base?.given ?? false,
-    historyOf: written && witnesses.base ? historian(written, witnesses.base) : () => null,
-    applied: applied && compareWithApplied(plan, applied.plan, applied.changes),
-    live: live && compareWithLive(changes, live),
+  const { live, liveIsFile, appliedOf, base } = witnesses;
+  const inquiries = new Map(extractions.map((each) => [each, live ? inquiriesOf(each, extractions, witnesses) : []]));
+  const fetched = new Map<string | undefined, Fetched | TfchurnError>();
+  for (const [context, asked] of groupBy([...inquiries.values()].flat(), (inquiry) => inquiry.context)) {
+    const wanted = asked.flatMap(({ changes }) => changes.flatMap(({ site }) => site.object ?? []));
+    if (live) fetched.set(context, await live(wanted, liveIsFile ? undefined : context).catch(refusal));
+  }
+  return (extraction) => {
+    const { plan, written, changes } = extraction;
+    const seen = (inquiries.get(extraction) ?? []).map((inquiry) => {
+      const objects = fetched.get(inquiry.context);
+      if (!objects || objects instanceof TfchurnError) throw objects;
+      return compareWithLive(inquiry, objects);
+    });
+    const applied = appliedOf?.(extraction);
+    return {
+      liveKeyOf: (change) => seen.flatMap(({ keyOf }) => keyOf(change) ?? [])[0] ?? null,
+      applied: applied && compareWithApplied(plan, applied),
+      baseGiven: base?.given ?? false,
+      historyOf: written && base ? historian(written, base) : () => null,
+      warnings: [
+        ...seen.flatMap(({ warnings }) => warnings),
+        ...(appliedOf && !applied && changes.length > 0 ? [NO_APPLIED_PLAN] : []),
+      ],
+    };
+  };
+}
+
+/** One for each of the plan's provider blocks. */
+function inquiriesOf(
+  extraction: Extraction,
+  all: readonly Extraction[],
+  { contextOf, liveIsFile }: Witnesses,
+): Inquiry[] {
+  const { configuration } = extraction.plan;
+  const { chosen, fallback } = contextOf?.(extraction) ?? {};
+  const askable = extraction.changes.filter(({ resource, site }) => site.object && resource.action !== "create");
+  return [...groupBy(askable, ({ resource }) => configuration.providerOf(resource.address)?.key).values()].map(
+    (changes) => {
+      const [first] = changes;
+      const context = chosen ?? (first && contextInProviderOf(first, extraction)) ?? fallback;
+      // One file cannot tell two stacks' namesakes apart, and the current context may be any stack's.
+      const trusts = ({ site }: KeyChange): boolean =>
+        all.length === 1 || (liveIsFile ? (claimantsIn(all).get(site.objectId)?.size ?? 0) < 2 : context !== undefined);
+      return { changes, context, trusts };
+    },
+  );
+}
+
+function contextInProviderOf({ resource, family }: KeyChange, { plan, written }: Extraction): string | undefined {
+  const name = family.contextSetting ?? "";
+  const traced = written?.attempt(() => written.trace.provider(resource.address)?.body.members.get(name)?.value());
+  if (traced) return textOf(traced) || undefined;
+  // The plan shows a variable and an expression around it alike, so without the sources only a constant counts.
+  return textAt(plan.configuration.providerOf(resource.address)?.expressions, [name, "constant_value"]) || undefined;
+}
+
+const claimants = new WeakMap<readonly Extraction[], Map<string | null, Set<Extraction>>>();
+
+/** The plans that manage each object. */
+function claimantsIn(all: readonly Extraction[]): Map<string | null, Set<Extraction>> {
+  return cached(claimants, all, () => {
+    const byObject = new Map<string | null, Set<Extraction>>();
+    for (const extraction of all) {
+      const claimed = extraction.plan.resources.map((resource) => familyOf(resource).claimedObject?.(resource) ?? null);
+      for (const id of [...claimed, ...extraction.changes.map(({ site }) => site.objectId)])
+        cached(byObject, id, () => new Set()).add(extraction);
+    }
+    return byObject;
   });
 }

@@ -1,3 +1,5 @@
+import { settingsDigestOf } from "../evidence/applied.js";
+import { familyOf } from "../families/families.js";
 import { append, compareText } from "../model/collections.js";
 import type { Judgement, Plan, Resource, ResourceImpact } from "../model/index.js";
 import { changesInPlace, isSpurious } from "../model/index.js";
@@ -29,13 +31,26 @@ export function impactOf(plan: Plan, judged: JudgementsByResource, dependencies:
   return plan.resources.flatMap((resource): ResourceImpact | [] => {
     const { address, action } = resource;
     if (action === "no-op") return [];
+    const settings = settingsDigestOf(resource, familyOf(resource));
+    const own =
+      judged
+        .get(resource)
+        ?.filter((each) => isChurn(each) || !isSpurious(each.verdict))
+        .map(disruptionBy)
+        .find(Boolean) ?? null;
     if (churning.has(resource)) {
-      const disruption = judged.get(resource)?.filter(isChurn).map(disruptionBy).find(Boolean) ?? null;
-      return { address, action, cause: origins.has(resource) ? "churn" : "mixed", causedBy: null, disruption };
+      return {
+        address,
+        action,
+        cause: origins.has(resource) ? "churn" : "mixed",
+        causedBy: null,
+        disruption: own,
+        settings,
+      };
     }
     const causedBy = origins.get(resource);
-    if (causedBy === undefined) return { address, action, cause: "real", causedBy: null, disruption: null };
-    return { address, action, cause: "knock-on", causedBy, disruption: knockOnDisruption(resource) };
+    if (causedBy === undefined) return { address, action, cause: "real", causedBy: null, disruption: own, settings };
+    return { address, action, cause: "knock-on", causedBy, disruption: knockOnDisruption(resource), settings };
   });
 }
 

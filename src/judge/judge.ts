@@ -12,8 +12,10 @@ import { type Extraction, extract } from "./extract.js";
 import { factsFrom } from "./facts.js";
 import { type Evidence, gather, type Witnesses } from "./gather.js";
 import { impactOf } from "./impact.js";
+import { withLastingCures } from "./lasting-cures.js";
 import { withRideAlongs } from "./ride-alongs.js";
 import { withholding } from "./secrets.js";
+import { swallowedEditsIn } from "./swallowed-edits.js";
 
 /** A judgement, and the finding that reports it. */
 export interface Reported extends Judgement {
@@ -21,7 +23,7 @@ export interface Reported extends Judgement {
 }
 
 /** One plan's results before the gate. */
-export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources"> {
+export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources" | "timestamp"> {
   judgements: Reported[];
 }
 
@@ -34,7 +36,7 @@ export function judge(extraction: Extraction, evidence: Evidence, settings: Sett
     const verdict = verdictFor(change, facts);
     return change.incidental && !isSpurious(verdict) ? [] : { change, facts, verdict };
   });
-  const byResource = groupBy(judged, ({ change }) => change.resource);
+  const byResource = groupBy(withLastingCures(judged, extraction), ({ change }) => change.resource);
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
 
   const isWithheld = withholding(plan, judged, evidence.applied);
@@ -43,11 +45,13 @@ export function judge(extraction: Extraction, evidence: Evidence, settings: Sett
     .flat()
     .map((each) => ({ ...each, finding: toFinding(each, isWithheld(each), written) }));
   return {
+    timestamp: plan.timestamp,
     judgements,
     warnings: [
       ...extraction.warnings,
       ...blindSpotsOf(extraction, judged, dependencies),
-      ...(evidence.live?.warnings ?? []),
+      ...swallowedEditsIn(extraction),
+      ...evidence.warnings,
     ],
     resources: impactOf(plan, byResource, dependencies),
   };
@@ -66,11 +70,12 @@ export async function judgePlan(
 }
 
 export function resultsOf({
+  timestamp,
   warnings,
   judgements,
   resources,
-}: JudgedPlan): Pick<PlanReport, "warnings" | "findings" | "resources"> {
-  return { warnings, findings: judgements.map(({ finding }) => finding), resources };
+}: JudgedPlan): Omit<PlanReport, "source" | "file" | "stack" | "error"> {
+  return { timestamp, warnings, findings: judgements.map(({ finding }) => finding), resources };
 }
 
 /** The gate fills in `fails`, `suppressed` and `fingerprint`, once every plan's stack is known. */
@@ -98,9 +103,13 @@ function toFinding(judgement: Judgement, sensitive: boolean, written: WrittenKey
     suppressed: null,
     rule: verdict.rule,
     evidence: verdict.evidence,
+    writer: verdict.writer ?? null,
     managers: verdict.managers ?? [],
     fix: verdict.cure && printCure(verdict.cure),
     configEntry: verdict.configEntry ?? null,
+    formerAddresses: isLocated
+      ? (written?.formerAddressesOf(change.resource) ?? [change.resource.movedFrom ?? []].flat())
+      : [],
     fingerprint: "",
     location: isLocated ? (facts.written()?.location ?? written?.locationOfMap(change) ?? null) : null,
   };

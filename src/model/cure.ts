@@ -3,7 +3,12 @@ import type { FixKind } from "./report.js";
 import type { Resource } from "./resource.js";
 
 /** What ends a finding's churn, as data. `printCure` shows it, and `requestsFor` turns it into edits. */
-export type Cure = { kind: FixKind; summary: string } & (
+export type Cure = {
+  kind: FixKind;
+  summary: string;
+  /** Another edit with the same effect, for when this one does not last or cannot be made. */
+  alternative?: Cure | undefined;
+} & (
   | { edit: "ignore-key"; entries: string[] }
   /** A list of strings in the resource's block. `defaults` hold while it is unset, so a new list restates them. */
   | {
@@ -13,7 +18,12 @@ export type Cure = { kind: FixKind; summary: string } & (
       defaults: readonly string[];
       entries: string[];
     }
-  | { edit: "extend-provider-list"; attribute: string; entries: string[] }
+  | {
+      edit: "extend-provider-list";
+      attribute: string;
+      entries: string[] /** It covers a family of keys, which no fixed entry could. */;
+      coversFamily: boolean;
+    }
   /** One attribute that must differ between these resources. `kept` is a value that one of them has and should keep. */
   | { edit: "set-apart"; attribute: string; values: { resource: Resource; value: string; kept?: string | undefined }[] }
   | { edit: "drop-null"; path: Path }

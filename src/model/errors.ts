@@ -42,3 +42,9 @@ export async function blaming<T>(input: string, code: ErrorCode, read: () => T |
     throw error instanceof TfchurnError ? new TfchurnError(code, `${input}: ${error.message}`) : error;
   }
 }
+
+/** Gives a refusal back, and throws anything else on. */
+export function refusal(error: unknown): TfchurnError {
+  if (error instanceof TfchurnError) return error;
+  throw error;
+}

@@ -22,6 +22,8 @@ export interface Family<Change extends KeyChange = KeyChange> {
   rules: readonly Rule<Change>[];
   /** Attributes that decide how a change is applied. A new value may be the very cure. */
   applySettings: readonly string[];
+  /** The setting in the provider's block that names the cluster's context. */
+  contextSetting?: string;
   changesOf(reading: Reading<Change["family"]>): Change[];
   /** Whatever differs from a plain map, for the map at this path. */
   describe(resource: Resource, path: Path): Partial<MapSite>;

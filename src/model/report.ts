@@ -27,7 +27,8 @@ export interface Fix {
   summary: string;
   /** HCL or a command, ready to paste. Empty if the summary says it all. */
   snippet: string;
-  /** For `ignore-changes`, what the snippet adds to the list. */
+  /** If the snippet adds to a list: that list's name, and all that the snippet puts in it. */
+  attribute?: string;
   entries?: string[];
 }
 
@@ -58,7 +59,7 @@ export interface Finding<Rule extends string = string> {
   classification: Classification;
   confidence: Confidence;
   effect: Effect;
-  /** What this spurious change costs besides noise. */
+  /** What applying this change costs besides the change itself. */
   disruption: Disruption | null;
   /** False for an intentional change, and for a spurious one that does not churn this plan or ends the churn. */
   churns: boolean;
@@ -68,11 +69,15 @@ export interface Finding<Rule extends string = string> {
   suppressed: { by: "ignore" | "baseline" | "fail-on"; reason: string } | null;
   rule: Rule;
   evidence: string[];
+  /** Who writes a server-applied key, if that is known. */
+  writer: string | null;
   /** The field managers that own the key on the live object. */
   managers: string[];
   fix: Fix | null;
   /** The `serverKeys` entry that lets a plan alone show this key next time. */
   configEntry: ServerKey | null;
+  /** What the resource was called before `moved` blocks. A baseline's entry for one of these still counts. */
+  formerAddresses: string[];
   fingerprint: string;
   location: Location | null;
 }
@@ -85,6 +90,8 @@ export interface ResourceImpact {
   /** For a knock-on, a churning resource that brings it about. */
   causedBy: string | null;
   disruption: Disruption | null;
+  /** A digest of the settings that decide how it is applied, such as its field manager. Null if it has none. */
+  settings: string | null;
 }
 
 export interface PlanReport<Rule extends string = string> {
@@ -93,6 +100,8 @@ export interface PlanReport<Rule extends string = string> {
   file: string | null;
   stack: string;
   error: Notice | null;
+  /** When the plan was made. Null before Terraform 1.5. */
+  timestamp: string | null;
   warnings: Notice[];
   findings: Finding<Rule>[];
   resources: ResourceImpact[];
@@ -147,4 +156,6 @@ export interface Config {
   serverKeys?: ServerKey[] | null;
   intentionalKeys?: string[] | null;
   ignore?: Ignore[] | null;
+  /** Globs of stacks, and the kubectl context of each. The first that matches counts. */
+  contexts?: Record<string, string> | null;
 }

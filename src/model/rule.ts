@@ -22,6 +22,8 @@ export interface Verdict {
   byName?: boolean;
   /** The author made it differ in every plan. */
   volatile?: boolean;
+  /** Who writes the key. It reads as the start of a sentence. */
+  writer?: string | undefined;
   managers?: string[];
   configEntry?: ServerKey;
 }

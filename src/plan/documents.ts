@@ -1,5 +1,5 @@
 import { lazy, memoize } from "../model/collections.js";
-import { TfchurnError } from "../model/errors.js";
+import { refusal, TfchurnError } from "../model/errors.js";
 import { isRecord, type JsonObject, type Plan, parseOrUndefined } from "../model/index.js";
 import { MAX_BYTES, tooLarge } from "../model/limits.js";
 import { lineFinder } from "../text/words.js";
@@ -120,9 +120,4 @@ function parseFields(text: string, object: Outline): unknown {
     if (fields[name] === undefined) return undefined;
   }
   return fields;
-}
-
-function refusal(error: unknown): TfchurnError {
-  if (error instanceof TfchurnError) return error;
-  throw error;
 }

@@ -1,52 +1,104 @@
 import type { FixPlan } from "../fix/fix.js";
+import type { Failure } from "../fix/request.js";
 import { groupBy } from "../model/collections.js";
+import type { Finding, Report } from "../model/index.js";
 import { pathIn } from "../source/files.js";
 import { count } from "../text/words.js";
+import { isReported, type Status, statusOf } from "./groups.js";
 import * as words from "./wording.js";
 
 interface Context {
   written: boolean;
   repository: string;
-  severalStacks: boolean;
+  report: Report;
+  /** This run's command line with other evidence, as it would be typed. */
+  commandWith(flags: string): string;
+  hasLive: boolean;
 }
 
-/** What `tfchurn fix` did, and what is left to do by hand. */
+const MOST_PLACES = 5;
+
+/** What `tfchurn fix` did, what is left to do by hand, and what the next plan will still hold. */
 export function fixSummary({ changes, cured, alreadyCured, refused }: FixPlan, context: Context): string {
-  if (cured.length + alreadyCured.length + refused.length === 0)
-    return "Nothing fails the gate, so there is nothing to fix.\n";
   const alike = groupBy(
     refused,
-    ({ failure: { finding }, reason }) => `${reason}\0${finding.fix?.summary}\0${finding.fix?.snippet}`,
+    ({ failure: { finding }, refused: reason }) => `${reason}\0${finding.fix?.summary}\0${finding.fix?.snippet}`,
   );
-  const manual = [...alike.values()].map((group) => refusalLines(group, context).join("\n"));
+  const manual = [...alike.values()].map((group) => refusalLines(group, context));
   const files = count(changes.length, "file");
-  const findings = count(cured.length, "finding");
+  const findings = `${count(cured.length, "finding")} (${words.keyList(cured.map(({ finding }) => finding))})`;
   const outcome = context.written
     ? [
         ...changes.map(({ path }) => `Edited ${words.name(pathIn(context.repository, path))}`),
-        `Cured ${findings} in ${files}. Plan again to confirm.`,
+        `Cured ${findings} in ${files}.`,
       ]
     : [`This diff cures ${findings} in ${files}. Add --write, or pipe it to git apply in the repository's root.`];
-  const ending = [
+  const done = [
     ...(changes.length > 0 ? outcome : []),
-    alreadyCured.length > 0 &&
-      `The sources already hold the cure for ${count(alreadyCured.length, "finding")}. Plan again.`,
-    refused.length > 0 && `${count(refused.length, "finding needs", "findings need")} a step by hand.`,
+    ...(alreadyCured.length > 0
+      ? [`The sources already hold the cure for ${count(alreadyCured.length, "finding")}.`]
+      : []),
+    ...(cured.length + alreadyCured.length + refused.length === 0
+      ? ["Nothing fails the gate, so there is nothing to fix."]
+      : []),
   ];
-  return `${[...manual, ending.filter(Boolean).join("\n")].join("\n\n")}\n`;
+  const left = leftovers([...cured, ...alreadyCured], refused.length, context).map((line) => `  - ${line}`);
+  const clean = cured.length + alreadyCured.length > 0 ? ["No other churn is in sight. Plan again to confirm."] : [];
+  const next = left.length > 0 ? ["The next plan will still hold:", ...left] : clean;
+  return `${[...manual, [...done, ...next]].map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
 
-function refusalLines(group: FixPlan["refused"], { severalStacks }: Context): string[] {
-  const places = group.map(({ failure: { finding, stack } }) => {
-    const details = [severalStacks && `in ${words.name(stack.name)}`, words.locationName(finding.location)];
+function leftovers(treated: readonly Failure[], byHand: number, { report, commandWith, hasLive }: Context): string[] {
+  const all = report.plans.flatMap(({ findings }) => findings);
+  const some = (findings: readonly Finding[], what: string, advice: string): string[] =>
+    findings.length > 0 ? [`${count(findings.length, what)} (${words.keyList(findings)})${advice}`] : [];
+  const withStatus = (status: Status): Finding[] => all.filter((finding) => statusOf(finding) === status);
+  // A key that state had before the refresh is still planned for removal once the provider ignores it.
+  const stored = treated.filter(
+    ({ change, verdict }) => verdict.cure?.edit === "extend-provider-list" && !change.outside,
+  );
+  const lastRemovals = [...stored.map(({ finding }) => finding), ...withStatus("passing").filter(({ fix }) => !fix)];
+  const canAsk = !hasLive && withStatus("unsure").some(({ evidence }) => evidence.join().includes("--cluster"));
+  const settle = canAsk
+    ? `To settle and cure them, run: ${commandWith("--cluster")}`
+    : `To settle them, apply, plan again, and run: ${commandWith("--applied <these plans>")}`;
+  const others = report.plans
+    .flatMap(({ resources }) => resources)
+    .filter(({ action, cause }) => action !== "read" && cause === "real");
+  const explained = new Set(all.filter(isReported).map(({ address }) => address));
+  const real = others.filter(({ address }) => !explained.has(address)).length;
+  return [
+    ...(byHand > 0
+      ? [`${count(byHand, "finding that needs", "findings that need")} a step by hand, as listed above.`]
+      : []),
+    ...some(withStatus("unsure"), "unsure finding", `, which a controller or a person wrote. ${settle}`),
+    ...some(
+      withStatus("suppressed").filter(({ churns }) => churns),
+      "accepted finding",
+      ", which fix leaves alone while a baseline, an ignore or --fail-on lets them pass.",
+    ),
+    ...some(
+      all.filter(({ volatile, fails }) => volatile && !fails),
+      "value",
+      " that the configuration computes anew in each plan.",
+    ),
+    ...some(lastRemovals, "last removal", ", which one apply clears for good."),
+    ...(real > 0 ? [`${count(real, "resource")} with changes that are not churn.`] : []),
+  ];
+}
+
+function refusalLines(group: FixPlan["refused"], { report }: Context): string[] {
+  const places = group.slice(0, MOST_PLACES).map(({ failure: { finding, stack } }) => {
+    const details = [report.plans.length > 1 && `in ${words.name(stack.name)}`, words.locationName(finding.location)];
     return [`✖ ${words.name(finding.address)}`, words.keyName(finding), ...details].filter(Boolean).join("  ");
   });
-  const fix = group[0]?.failure.finding.fix;
-  const snippet = fix?.snippet ? words.snippetLines(fix.snippet).map((line) => `    ${line}`) : [];
+  const { refused = "", instead, failure } = group[0] ?? {};
+  const fix = instead ? { summary: instead, snippet: "" } : failure?.finding.fix;
   return [
     ...places,
-    `  Not edited: ${words.sentence(group[0]?.reason ?? "")}`,
+    ...(group.length > MOST_PLACES ? [`  … and ${group.length - MOST_PLACES} more`] : []),
+    `  Not edited: ${words.sentence(refused)}`,
     `  By hand: ${fix?.summary}`,
-    ...snippet,
+    ...(fix?.snippet ? words.snippetLines(fix.snippet).map((line) => `    ${line}`) : []),
   ];
 }

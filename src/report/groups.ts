@@ -1,6 +1,7 @@
 import { groupBy, memoize, unique } from "../model/collections.js";
-import { type Finding, isSpurious, type PlanReport, type Report, type ResourceImpact } from "../model/index.js";
-import { ignoreChangesSnippet } from "../rules/print-cure.js";
+import type { Finding, PlanReport, Report, ResourceImpact } from "../model/index.js";
+import { isSpurious, withoutInstanceKeys } from "../model/index.js";
+import { listSnippet } from "../rules/print-cure.js";
 
 /** From the worst down. `passing` is spurious, yet does not churn this plan. */
 const STATUSES = ["failing", "unsure", "passing", "suppressed", "intentional"] as const;
@@ -11,10 +12,11 @@ export interface Occurrence {
   finding: Finding;
 }
 
-/** Keys that change alike on the same resources: one key on 80 namespaces, or three keys on one. */
+/** The findings that one writer causes and one cure ends, on however many keys, resources and stacks. */
 export interface Group {
   status: Status;
   first: Occurrence;
+  all: Occurrence[];
   /** One occurrence for each resource. */
   places: Occurrence[];
   /** One finding for each key, and whether its values are the same on every resource. */
@@ -51,56 +53,63 @@ export function occurrencesOf({ plans }: Report, { intentional = false } = {}): 
 }
 
 export function groupsOf(report: Report, options: { intentional?: boolean } = {}): Group[] {
-  const byKey = groupBy(occurrencesOf(report, options), ({ finding }) =>
-    [verdictId(finding), finding.path, finding.change, finding.key].join("\0"),
-  );
-  const byPlaces = groupBy(byKey.values(), (occurrences) =>
-    occurrences
-      .map(({ plan, finding }, index) => `${index ? "" : verdictId(finding)}\0${plan.stack}\0${finding.address}`)
-      .join(),
-  );
   const knockOnsIn = memoize(({ resources }: PlanReport) =>
     groupBy(
       resources.filter(({ cause, action }) => cause === "knock-on" && action !== "read"),
       ({ causedBy }) => causedBy,
     ),
   );
-  return [...byPlaces.values()].flatMap((perKey) => {
-    const [places] = perKey;
-    const first = places?.[0];
+  const onePer = (all: readonly Occurrence[], idOf: (occurrence: Occurrence) => string): Occurrence[][] => [
+    ...groupBy(all, idOf).values(),
+  ];
+  return onePer(occurrencesOf(report, options), ({ finding }) => groupId(finding)).flatMap((all) => {
+    const [first] = all;
     if (!first) return [];
-    const keys = perKey.flatMap(([head, ...rest]) => {
-      const alike = ({ finding }: Occurrence): boolean =>
-        finding.before === head?.finding.before && finding.after === head.finding.after;
-      return head ? { finding: head.finding, sameValues: rest.every(alike) } : [];
-    });
+    const places = onePer(all, ({ plan, finding }) => `${plan.stack}\0${finding.address}`).flatMap(
+      ([head]) => head ?? [],
+    );
+    const keys = onePer(all, ({ finding }) => [finding.path, finding.change, finding.key].join("\0")).flatMap(
+      ([head, ...rest]) => {
+        const alike = ({ finding }: Occurrence): boolean =>
+          finding.before === head?.finding.before && finding.after === head.finding.after;
+        return head ? { finding: head.finding, sameValues: rest.every(alike) } : [];
+      },
+    );
     const knockOns = places.flatMap(
       ({ plan, finding }) => (isSpurious(finding) && knockOnsIn(plan).get(finding.address)) || [],
     );
-    return { status: statusOf(first.finding), first, places, keys, snippets: snippetsOf(perKey), knockOns };
+    return { status: statusOf(first.finding), first, all, places, keys, snippets: snippetsOf(all), knockOns };
   });
 }
 
-function verdictId(finding: Finding): string {
-  const { rule, classification, confidence, effect, disruption, suppressed, fix, evidence } = finding;
+function groupId(finding: Finding): string {
+  const { writer, rule, classification, confidence, effect, disruption, suppressed, fix, evidence } = finding;
+  // Where no writer is named, the rule's first sentence is the cause.
+  const cause = writer ?? [rule, effect, evidence[0]];
   return [
     statusOf(finding),
-    rule,
+    cause,
     classification,
     confidence,
-    effect,
+    effect === "apply-fails",
     disruption,
     suppressed?.reason,
     fix?.summary,
-    evidence,
   ].join("\0");
 }
 
-// A resource takes one lifecycle block, so the snippets of its keys must be pasted as one.
-function snippetsOf(perKey: readonly Occurrence[][]): string[] {
-  const heads = perKey.flatMap(([head]) => head?.finding ?? []);
-  if (heads[0]?.fix?.kind === "ignore-changes") {
-    return [ignoreChangesSnippet(heads.flatMap(({ fix }) => fix?.entries ?? []))];
-  }
-  return unique(perKey.flat().flatMap(({ finding }) => finding.fix?.snippet || []));
+// A block takes each list once, so the snippets for its keys must be pasted as one. A provider's serve all its resources.
+function snippetsOf(all: readonly Occurrence[]): string[] {
+  const byList = groupBy(all, ({ finding: { fix, address } }) =>
+    fix?.attribute
+      ? `${fix.attribute}\0${fix.kind === "provider-ignore" ? "" : withoutInstanceKeys(address)}`
+      : fix?.snippet,
+  );
+  const snippets = [...byList.values()].flatMap((alike) => {
+    const { attribute, snippet } = alike[0]?.finding.fix ?? {};
+    return attribute
+      ? listSnippet(attribute, unique(alike.flatMap(({ finding }) => finding.fix?.entries ?? [])))
+      : snippet || [];
+  });
+  return unique(snippets);
 }

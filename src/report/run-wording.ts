@@ -1,8 +1,10 @@
-import { groupBy } from "../model/collections.js";
-import type { FixKind, Notice, PlanReport, Report } from "../model/index.js";
+import { compareText, groupBy, unique } from "../model/collections.js";
+import { type FixKind, isSpurious, type Notice, type PlanReport, type Report } from "../model/index.js";
 import { ALLOW_IMPORT_FLAG } from "../rules/cures.js";
-import { count } from "../text/words.js";
-import { sentence } from "./wording.js";
+import { count, listOf } from "../text/words.js";
+import { bounded, MOST } from "./brevity.js";
+import type { Group } from "./groups.js";
+import { keyList, sentence } from "./wording.js";
 
 const WRITTEN_BY_FIX: ReadonlySet<FixKind | undefined> = new Set<FixKind>([
   "ignore-changes",
@@ -47,10 +49,59 @@ export function outcomeLine({ summary: { errors, failing } }: Report): string {
 }
 
 export function nextStepOf({ plans }: Report): string | null {
-  const failing = plans.flatMap(({ findings }) => findings.filter(({ fails }) => fails));
+  const findings = plans.flatMap((plan) => plan.findings);
+  const failing = findings.filter(({ fails }) => fails);
   if (failing.length > 0 && failing.every(({ classification }) => classification === "import-drift")) {
-    return `Only import drift fails. Once it is checked, let this one apply through with ${ALLOW_IMPORT_FLAG}.`;
+    return `Only import drift fails. Once it is checked, add the ignore above, or pass ${ALLOW_IMPORT_FLAG} for one run.`;
   }
-  const writable = failing.some(({ fix, location }) => location && fix?.snippet && WRITTEN_BY_FIX.has(fix?.kind));
-  return writable ? "To see the edits that cure it, run tfchurn fix with the same plan." : null;
+  const steps = [
+    failing.some(({ fix, location }) => location && fix?.snippet && WRITTEN_BY_FIX.has(fix.kind)) &&
+      "To see the edits that cure it, run tfchurn fix with the same arguments.",
+    findings.some(({ configEntry }) => configEntry) &&
+      "tfchurn learn prints the config that catches these keys from a plan alone.",
+  ];
+  return steps.filter(Boolean).join(" ") || null;
+}
+
+/** The author's own changes that cost more than they seem to, one sentence for each kind of cost. */
+function calloutsOf({ plans }: Report): string[] {
+  const costly = plans.flatMap((plan) =>
+    plan.findings.flatMap((finding) =>
+      finding.disruption && !isSpurious(finding) && !finding.volatile ? { plan, finding } : [],
+    ),
+  );
+  return [...groupBy(costly, ({ finding }) => finding.disruption)]
+    .sort(([a], [b]) => compareText(b ?? "", a ?? ""))
+    .map(([disruption, all]) => {
+      const places = unique(
+        all.map(({ plan, finding }) => finding.address + (plans.length > 1 ? ` in ${plan.stack}` : "")),
+      );
+      const cost = disruption === "replacement" ? "replaces" : "restarts the pods of";
+      return sentence(`Your change to ${keyList(all.map(({ finding }) => finding))} ${cost} ${listOf(places)}.`);
+    });
+}
+
+/** The accepted findings in one sentence. */
+export function acceptedLine(groups: readonly Group[]): string[] {
+  const findings = groups.flatMap(({ all }) => all.map(({ finding }) => finding));
+  const means = unique(
+    findings.map(
+      ({ suppressed }) =>
+        ({ baseline: "the baseline", ignore: "an ignore", "fail-on": "--fail-on" })[suppressed?.by ?? "ignore"],
+    ),
+  );
+  const line = `${count(findings.length, "finding is", "findings are")} accepted by ${listOf(means)}: ${keyList(findings)}. --verbose lists them.`;
+  return findings.length > 0 ? [sentence(line)] : [];
+}
+
+const MOST_NOTES = 10;
+
+/** What a reviewer must not miss besides the findings, a line each. */
+export function notesOf(report: Report, verbose: boolean): string[] {
+  const warnings = warningsOf(report, verbose ? Infinity : MOST.warnings).map(({ message }) => message);
+  return bounded(
+    [...calloutsOf(report), ...warnings],
+    verbose ? Infinity : MOST_NOTES,
+    (amount) => `… and ${amount} more warnings (--verbose lists them).`,
+  );
 }

@@ -1,6 +1,7 @@
 import type { Report } from "../model/index.js";
+import { bounded, fitted, MOST } from "./brevity.js";
 import { type Group, groupsOf, type Occurrence, type Status } from "./groups.js";
-import { nextStepOf, outcomeLine, summaryLine, warningsOf } from "./run-wording.js";
+import { acceptedLine, nextStepOf, notesOf, outcomeLine, summaryLine } from "./run-wording.js";
 import type { Paint, Style, View } from "./view.js";
 import * as words from "./wording.js";
 
@@ -12,61 +13,76 @@ const MARKS: Record<Status, { sign: string; colour: Style }> = {
   intentional: { sign: "✔", colour: "green" },
 };
 
-const MOST_REPEATS = 5;
+const MOST_ERRORS = 20;
 
 export function textReport(report: Report, view: View): string {
   const { paint, verbose } = view;
-  const severalPlans = report.plans.length > 1;
-  const blocks = groupsOf(report, { intentional: verbose }).map((group) => groupLines(group, view, severalPlans));
-  const warnings = warningsOf(report, verbose ? Infinity : MOST_REPEATS).map(
-    ({ message }) => `${paint("yellow", "⚠")} ${message}`,
-  );
+  const groups = groupsOf(report, { intentional: verbose });
+  const isFolded = ({ status }: Group): boolean => status === "suppressed" && !verbose;
+  const marked = (status: Status, line: string): string => `${paint(MARKS[status].colour, MARKS[status].sign)} ${line}`;
   const errors = report.plans.flatMap(({ source, error }) =>
-    error ? `${paint("red", "✖")} ${words.name(source)} was not judged (${error.code}).` : [],
+    error ? `${words.name(source)} was not judged (${error.code}).` : [],
   );
+  const notes = [
+    ...notesOf(report, verbose).map((line) => marked("unsure", line)),
+    ...acceptedLine(groups.filter(isFolded)).map((line) => marked("suppressed", line)),
+    ...bounded(errors, verbose ? Infinity : MOST_ERRORS).map((line) => marked("failing", line)),
+  ];
   const outcome = paint(report.passed ? "green" : "red", paint("bold", `${outcomeLine(report)}.`));
-  const ending = [summaryLine(report), outcome, nextStepOf(report)].filter(Boolean);
-  const sections = [...blocks, warnings, errors, ending].filter((lines) => lines.length > 0);
-  return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  const ending = [
+    ...notes,
+    ...(notes.length > 0 ? [""] : []),
+    ...[summaryLine(report), outcome, nextStepOf(report)].flatMap((line) => line || []),
+  ];
+  const passages = groups
+    .filter((group) => !isFolded(group))
+    .map((group) => {
+      const headline = marked(group.status, paint("bold", words.headline(group)));
+      const short = `${headline}, on ${words.spreadOf(group)}: ${words.groupVerdict(group)}`;
+      return { short, long: [headline, ...groupLines(group, view, report.plans.length > 1)] };
+    });
+  return `${[...fitted(passages, report, ending.length, verbose), ...ending].join("\n")}\n`;
 }
 
 function groupLines(group: Group, { paint, verbose }: View, severalPlans: boolean): string[] {
   const { status, first, places, keys } = group;
-  const { sign, colour } = MARKS[status];
-  const describePlace = (occurrence: Occurrence): string => placeLine(occurrence, paint, severalPlans);
-  const some = <T>(items: readonly T[], line: (item: T) => string[]): string[] => {
-    const shown = verbose || items.length <= MOST_REPEATS + 1 ? items : items.slice(0, MOST_REPEATS);
-    const rest = items.length - shown.length;
-    return [...shown.flatMap(line), ...(rest > 0 ? [`    … and ${rest} more (--verbose lists them)`] : [])];
-  };
-  const single = places.length === 1;
+  const some = (lines: readonly string[], most: number, what = ""): string[] =>
+    bounded(lines, verbose ? Infinity : most, (amount) => `… and ${amount} more${what} (--verbose lists them)`).map(
+      (line) => `    ${line}`,
+    );
+  const verdict = `  ${paint(MARKS[status].colour, words.groupVerdict(group))}`;
   const lines = [
-    `${paint(colour, sign)} ${single ? describePlace(first) : paint("bold", words.spreadOf(group))}`,
-    ...keys.map(({ finding, sameValues }) => `    ${words.changeLine(finding, sameValues)}`),
+    ...some(
+      keys.map(({ finding, sameValues }) => words.changeLine(finding, sameValues)),
+      MOST.keys,
+      " keys",
+    ),
+    ...some(
+      places.map((place) => `on ${placeLine(place, paint, severalPlans)}`),
+      MOST.places,
+      " resources",
+    ),
   ];
-  const verdict = `  ${paint(colour, words.verdictLine(first.finding))}`;
-  const where = single ? [] : some(places, (place) => [`    on ${describePlace(place)}`]);
-  if (status === "suppressed")
-    return [...lines, ...(verbose ? where : []), `${verdict}. ${words.suppressionLine(first.finding)}`];
+  if (status === "suppressed") return [...lines, `${verdict}. ${words.suppressionLine(first.finding)}`];
   const { fix } = first.finding;
-  const entries = words.configEntriesOf(group);
+  const code = (snippets: readonly string[]): string[] =>
+    some(
+      snippets.map((line) => paint("cyan", line)),
+      MOST.snippetLines,
+      " lines",
+    );
+  const ignores = words.importIgnoresOf(group);
   return [
     ...lines,
-    ...where,
     verdict,
-    ...words.reasonsOf(group).map((reason) => `  ${reason}`),
-    ...(fix
-      ? [`  ${paint("bold", status === "unsure" ? "Fix, if a controller writes it:" : "Fix:")} ${fix.summary}`]
-      : []),
-    ...some(group.snippets, (snippet) => words.snippetLines(snippet).map((line) => `    ${paint("cyan", line)}`)),
-    ...(entries.length > 0 ? [`  ${words.TEACH_LINE}`, ...entries.map((entry) => `    ${paint("cyan", entry)}`)] : []),
+    ...words.reasonsOf(group, verbose ? Infinity : MOST.reasons).map((reason) => `  ${reason}`),
+    ...(fix ? [`  ${paint("bold", `${words.fixTitle(group)}:`)} ${fix.summary}`] : []),
+    ...code(group.snippets.flatMap(words.snippetLines)),
+    ...(ignores.length > 0 ? [`  ${words.IMPORT_LINE}`, ...code(ignores.map((line) => `- ${line}`))] : []),
   ];
 }
 
 function placeLine({ plan, finding }: Occurrence, paint: Paint, severalPlans: boolean): string {
   const details = [severalPlans && `in ${words.name(plan.stack)}`, words.locationName(finding.location)];
-  return [
-    paint("bold", words.name(finding.address)),
-    ...details.flatMap((detail) => (detail ? paint("dim", detail) : [])),
-  ].join("  ");
+  return [words.name(finding.address), ...details.flatMap((detail) => (detail ? paint("dim", detail) : []))].join("  ");
 }

@@ -6,8 +6,8 @@ export const ALLOW_IMPORT_FLAG = "--fail-on server-applied,vanished-key";
 /** The parts of the rules' texts that several share. */
 export const ADVICE = {
   leaveToWriter:
-    "Tell Terraform to leave the key to its writer, which `tfchurn fix` does for you. For most resources that is one entry in `ignore_changes`. A `kubernetes_manifest` needs the whole map in `computed_fields` instead.",
-  applyOnce: `Apply once, letting the plan through with \`${ALLOW_IMPORT_FLAG}\`. Do not use \`ignore_changes\`, which would leave the key unmanaged.`,
+    "Tell Terraform to leave the key to its writer, which `tfchurn fix` does for you. For most resources that is one entry in `ignore_changes`. In a shared module, or for keys that hold an id, it is a pattern in the provider's block. A `kubernetes_manifest` needs the whole map in `computed_fields` instead.",
+  applyOnce: `Apply once. To let that plan through the gate, add the ignore with an expiry date that the report prints, or pass \`${ALLOW_IMPORT_FLAG}\`. Do not use \`ignore_changes\`, which would leave the key unmanaged.`,
   nothing: "There is nothing to fix.",
 };
 
@@ -29,17 +29,17 @@ export function leaveToWriter({ change, facts }: Judgement): Cure {
   return change.family.leaveToWriter(change, facts);
 }
 
-export function editConfiguration(summary: string): Cure {
+export function editConfiguration(summary: string, why = "No edit is known to be safe here."): Cure {
   return {
     kind: "edit-configuration",
     summary,
     edit: "by-hand",
     snippet: "",
-    why: "No edit is known to be safe here.",
+    why,
   };
 }
 
-export function applyOnce(summary = `Apply once, letting it through with ${ALLOW_IMPORT_FLAG}.`, snippet = ""): Cure {
+export function applyOnce(summary = "Apply once.", snippet = ""): Cure {
   return { kind: "apply-once", summary, edit: "by-hand", snippet, why: "Import drift needs one apply, not an edit." };
 }
 
@@ -52,3 +52,7 @@ export function replaceResource({ address }: Resource, warning: string): Cure {
     why: "No edit makes the change land, and a replacement is yours to decide.",
   };
 }
+
+/** For a key that `ignore_changes` would hide on an instance that declares it. */
+export const PART_FROM_SIBLING =
+  "Declare the key with its live value on this instance too, or give the instance a block of its own.";

@@ -1,32 +1,44 @@
 import { unique } from "../model/collections.js";
 import type { Cure, Fix } from "../model/index.js";
 import { hclString } from "../text/escape.js";
-import { hclList } from "../text/hcl.js";
+
+const LONGEST_LINE = 160;
+const IGNORE_CHANGES = "ignore_changes";
 
 /** A cure as the report shows it. */
 export function printCure(cure: Cure): Fix {
   const { kind, summary } = cure;
-  return { kind, summary, snippet: snippetOf(cure), ...(cure.edit === "ignore-key" && { entries: cure.entries }) };
-}
-
-function snippetOf(cure: Cure): string {
+  const list = (attribute: string, entries: string[]): Fix => ({
+    kind,
+    summary,
+    snippet: listSnippet(attribute, entries),
+    attribute,
+    entries,
+  });
   switch (cure.edit) {
     case "ignore-key":
-      return ignoreChangesSnippet(cure.entries);
+      return list(IGNORE_CHANGES, cure.entries);
     case "extend-list":
-      return `${cure.attribute} = ${hclList(unique([...cure.present, ...cure.entries]))}`;
+      return list(cure.attribute, unique([...cure.present, ...cure.entries]));
     case "extend-provider-list":
-      return `${cure.attribute} = ${hclList(cure.entries)}`;
+      return list(cure.attribute, cure.entries);
     case "set-apart":
-      return `${cure.attribute} = ${hclString(cure.values[0]?.value ?? "")}`;
+      return { kind, summary, snippet: `${cure.attribute} = ${hclString(cure.values[0]?.value ?? "")}` };
     case "drop-null":
-      return "{ for k, v in <map> : k => v if v != null }";
+      return { kind, summary, snippet: "{ for k, v in <map> : k => v if v != null }" };
     case "by-hand":
-      return cure.snippet;
+      return { kind, summary, snippet: cure.snippet };
   }
 }
 
-export function ignoreChangesSnippet(references: readonly string[]): string {
-  if (references.length === 1) return `lifecycle { ignore_changes = [${references[0]}] }`;
-  return ["lifecycle {", "  ignore_changes = [", ...references.map((entry) => `    ${entry},`), "  ]", "}"].join("\n");
+/** A list as it is pasted. An attribute inside a block is named `block.attribute`. */
+export function listSnippet(attribute: string, entries: readonly string[]): string {
+  const isReference = attribute === IGNORE_CHANGES;
+  const items = isReference ? entries : entries.map(hclString);
+  const [name, block = isReference ? "lifecycle" : undefined] = attribute.split(".").reverse();
+  const oneLine = `${name} = [${items.join(", ")}]`;
+  if (items.length === 1 || (!block && oneLine.length <= LONGEST_LINE))
+    return block ? `${block} { ${oneLine} }` : oneLine;
+  const lines = [`${name} = [`, ...items.map((item) => `  ${item},`), "]"];
+  return (block ? [`${block} {`, ...lines.map((line) => `  ${line}`), "}"] : lines).join("\n");
 }

@@ -1,5 +1,4 @@
-import type { Judgement, KeyChange, Ruling, ServerKey } from "../model/index.js";
-import { defineRule, isSpurious, noted } from "../model/index.js";
+import { defineRule, isSpurious, type Judgement, noted, type Ruling } from "../model/index.js";
 import { editConfiguration, leaveToWriter } from "./cures.js";
 
 const REPEATED = "The applied plan held the same change. That is proof, assuming that it was applied.";
@@ -20,33 +19,16 @@ export const repeatedChange = defineRule({
       confidence: "proven",
       effect: verdict.effect === "apply-fails" ? "apply-fails" : "recurs",
     } as const;
-    const teach = change.operation !== "add" && !facts.known ? { configEntry: entryFor(change) } : {};
-    if (isSpurious(verdict) && verdict.confidence !== "unsure") {
-      return {
-        ...noted(verdict, REPEATED),
-        ...proof,
-        ...(verdict.confidence === "likely" && verdict.classification === "server-applied" && teach),
-      };
-    }
-    const shared = { ...proof, ...teach };
+    if (isSpurious(verdict) && verdict.confidence !== "unsure") return { ...noted(verdict, REPEATED), ...proof };
     if (change.operation !== "add") {
       const evidence = ["Something writes this key again after each apply.", REPEATED];
-      return { ...shared, evidence, cure: leaveToWriter(judgement) };
+      return { ...proof, evidence, cure: leaveToWriter(judgement) };
     }
     return {
-      ...shared,
+      ...proof,
       classification: "vanished-key",
       evidence: ["The server or the provider drops this key after each apply.", REPEATED],
       cure: editConfiguration("Delete the key from the configuration, or set it where the server keeps it."),
     };
   },
 });
-
-function entryFor({ site, resource, key }: KeyChange): ServerKey {
-  return {
-    key,
-    map: site.kind,
-    ...(site.place ? { kinds: [site.place] } : { types: [resource.type] }),
-    comesBack: true,
-  };
-}

@@ -15,7 +15,13 @@ export const rivalResource = defineRule({
     const evidence = [
       `${withoutInstanceKeys(rival.address)} declares this key on the same object, so each undoes the other.`,
     ];
-    return { confidence: "proven", effect: "recurs", evidence, cure: leaveToWriter(judgement) };
+    return {
+      confidence: "proven",
+      effect: "recurs",
+      writer: withoutInstanceKeys(rival.address),
+      evidence,
+      cure: leaveToWriter(judgement),
+    };
   },
 });
 

@@ -14,3 +14,4 @@ export interface Validator {
 export const validatePlan: Validator;
 export const validateConfig: Validator;
 export const validateBaseline: Validator;
+export const validateReport: Validator;

@@ -45,7 +45,8 @@ test.each([
   ["--context prod", "needs --cluster"],
   ["--cluster --live plan.json", "cannot be used with"],
   ["plan.json - --stack a", "takes one plan"],
-  [". --cluster", "takes one plan"],
+  ["plan.json - --applied other.json", "names one plan"],
+  ["learn plan.json", "needs evidence"],
   ["plan.json --applied ./plan.json", "the same file"],
   ["--live -", "Only one input"],
   ["--dir nowhere", "no such folder"],
@@ -94,7 +95,7 @@ test("a long report arrives whole, and a reader that leaves early keeps the verd
     planOf(Array.from({ length: 2000 }, (_, index) => churningNamespace(`rancher2_namespace.this[${index}]`))),
   );
   expect(JSON.parse(tfchurn(["--format", "json"], { input: many }).stdout).summary.failing).toBe(2000);
-  expect(tfchurn([], { input: many }).stdout).toMatch(/^✖ 2000 resources\n(.*\n){10,18}$/);
+  expect(tfchurn([], { input: many }).stdout).toMatch(/^✖ The API server writes .*\n(.*\n){10,18}$/);
   const script = '"$0" "$1" --format json | head -c 1; exit "${PIPESTATUS[0]}"';
   expect(spawnSync("bash", ["-c", script, process.execPath, CLI], { input: many, encoding: "utf8" })).toMatchObject({
     status: 1,

@@ -6,7 +6,7 @@ import { repository } from "../support/cli.js";
 import { fixture, fixtures } from "../support/fixtures.js";
 import { churningNamespace, NAME_LABEL, planOf, update } from "../support/plans.js";
 
-const BLOCK = '\ufeff# größe\r\nresource "rancher2_namespace" "this" {\r\n  name = "shop"\r\n}';
+const BLOCK = '\ufeff# größe\r\nresource "rancher2_namespace" "this" {\r\n  labels = var.labels\r\n}';
 const plan = planOf([churningNamespace()]);
 
 test("the diff is what --write does, and git apply accepts it", () => {
@@ -79,7 +79,9 @@ test("every recorded finding that fails gets an edit or a reason", () => {
   repo.copy("fixtures/recorded");
   const plans = fixtures.filter(({ folder }) => folder.includes("recorded")).map(({ name }) => `${name}/plan.json`);
   const { stdout, stderr } = repo.run(["fix", ...plans]);
-  const [cured, byHand] = [/cures (\d+)/, /(\d+) findings need/].map((pattern) => Number(stderr.match(pattern)[1]));
+  const [cured, byHand] = [/cures (\d+)/, /(\d+) findings that need/].map((pattern) =>
+    Number(stderr.match(pattern)[1]),
+  );
   expect(cured + byHand).toBe(repo.report(plans).summary.failing);
   expect(new Set(stderr.match(/(?<=Not edited: ).*/g)).size).toBeGreaterThan(2);
   expect(stdout).not.toMatch(/import-namespace|^\+.*ignore_changes = \[[^"\n]*\]$/m);

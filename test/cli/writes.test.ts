@@ -8,7 +8,7 @@ import { CLI, repository } from "../support/cli.js";
 import { fixture } from "../support/fixtures.js";
 import { churningNamespace, NAME_LABEL, planOf, update } from "../support/plans.js";
 
-const BLOCK = 'resource "rancher2_namespace" "this" {\n  name = "shop"\n}\n';
+const BLOCK = 'resource "rancher2_namespace" "this" {\n  labels = var.labels\n}\n';
 const LONG_BLOCK = `${BLOCK}${"# a comment of the user's own\n".repeat(300)}`;
 const plan = planOf([churningNamespace()]);
 const longPlan = planOf(

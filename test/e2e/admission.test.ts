@@ -83,7 +83,9 @@ describe.concurrent("keys that are written as an object is saved", () => {
     expect((await stack.tfchurn(["fix", "plan.out", "--write"])).code).toBe(0);
     await stack.plan();
     expect((await stack.check("--strict")).code).toBe(0);
-    await succeed(stack.apply());
+    // The provider's own deletion would wait for a garbage collector, which this control plane lacks.
+    await stack.kubectl("delete", "job/web");
+    await succeed(stack.terraform("apply", "-auto-approve"));
     expect(await stack.isSettled()).toBe(true);
   });
 

@@ -12,18 +12,23 @@ import {
 } from "../support/plans.js";
 
 const KEY = `labels["${NAME_LABEL}"]`;
+const BY = "# Written by: The API server";
+const UNKNOWN_WRITER = "# Written by: something outside Terraform";
 const block = (header: string, body: string) => `${header} {\n${body.replace(/^(?=.)/gm, "  ")}\n}\n`;
 const namespace = (body: string) => block('resource "rancher2_namespace" "this"', body);
 const manifest = (body: string) => block('resource "kubernetes_manifest" "this"', body);
 const labels = (expression: string) => manifest(`manifest = { spec = { labels = ${expression} } }`);
 
 test.each([
-  ['name = "a"', `name = "a"\n\nlifecycle {\n  ignore_changes = [${KEY}]\n}`],
-  ["lifecycle { ignore_changes = [name] }", `lifecycle { ignore_changes = [name, ${KEY}] }`],
-  ["lifecycle { prevent_destroy = true }", `lifecycle {\n  prevent_destroy = true\n\n  ignore_changes = [${KEY}]\n}`],
+  ['name = "a"', `name = "a"\n\nlifecycle {\n  ${BY}\n  ignore_changes = [${KEY}]\n}`],
+  ["lifecycle { ignore_changes = [name] }", `${BY}\nlifecycle { ignore_changes = [name, ${KEY}] }`],
+  [
+    "lifecycle { prevent_destroy = true }",
+    `lifecycle {\n  prevent_destroy = true\n\n  ${BY}\n  ignore_changes = [${KEY}]\n}`,
+  ],
   [
     "lifecycle {\n  ignore_changes = [\n    name # why\n  ]\n}",
-    `lifecycle {\n  ignore_changes = [\n    name, # why\n    ${KEY},\n  ]\n}`,
+    `lifecycle {\n  ignore_changes = [\n    name, # why\n    ${BY}\n    ${KEY},\n  ]\n}`,
   ],
   ["lifecycle { ignore_changes = all }", "lifecycle { ignore_changes = all }"],
   ["lifecycle { ignore_changes = [labels] }", "lifecycle { ignore_changes = [labels] }"],
@@ -40,19 +45,25 @@ test("a key that another instance declares is not hidden", async () => {
     { change: { actions: ["create"] } },
   );
   const fixed = await fixText(
-    namespace("count = 2"),
+    namespace("count = 2\nlabels = var.labels"),
     planOf([churningNamespace("rancher2_namespace.this[0]"), declaring]),
   );
   expect(fixed).toEqual({
-    text: namespace("count = 2"),
-    refusals: [expect.stringContaining("rancher2_namespace.this[1]")],
+    text: namespace("count = 2\nlabels = var.labels"),
+    refusals: [expect.stringContaining("Another instance")],
   });
 });
 
 test.each([
-  ["a = 1", 'a = 1\n\ncomputed_fields = [\n  "metadata.annotations",\n  "metadata.labels",\n  "spec.labels",\n]'],
-  ["computed_fields = []", 'computed_fields = ["spec.labels"]'],
-  ["computed_fields = null", 'computed_fields = ["metadata.annotations", "metadata.labels", "spec.labels"]'],
+  [
+    "a = 1",
+    `a = 1\n\ncomputed_fields = [\n  "metadata.annotations",\n  "metadata.labels",\n  ${UNKNOWN_WRITER}\n  "spec.labels",\n]`,
+  ],
+  ["computed_fields = []", `${UNKNOWN_WRITER}\ncomputed_fields = ["spec.labels"]`],
+  [
+    "computed_fields = null",
+    `${UNKNOWN_WRITER}\ncomputed_fields = ["metadata.annotations", "metadata.labels", "spec.labels"]`,
+  ],
 ])("computed_fields in %j keeps its meaning", async (before, after) => {
   expect((await fixText(manifest(before), planOf([foreignKeyManifest()]))).text).toBe(manifest(after));
 });
@@ -114,11 +125,15 @@ test("instances of one block that share a field manager each get their own", asy
 });
 
 test.each([
-  ["kubernetes", "", '\nprovider "kubernetes" {\n  ignore_annotations = [PATTERN]\n}\n'],
+  [
+    "kubernetes",
+    "",
+    '\nprovider "kubernetes" {\n  # Written by: GKE\'s NEG controller\n  ignore_annotations = [PATTERN]\n}\n',
+  ],
   [
     "kubernetes.eu",
     'provider "kubernetes" {}\nprovider "kubernetes" {\n  alias              = "eu"\n  ignore_annotations = ["x"]\n}\n',
-    'provider "kubernetes" {}\nprovider "kubernetes" {\n  alias              = "eu"\n  ignore_annotations = ["x", PATTERN]\n}\n',
+    'provider "kubernetes" {}\nprovider "kubernetes" {\n  alias = "eu"\n  # Written by: GKE\'s NEG controller\n  ignore_annotations = ["x", PATTERN]\n}\n',
   ],
 ])("a downloaded module is cured in the block of %s", async (key, before, after) => {
   const module = { resources: [{ address: "kubernetes_service_v1.web", provider_config_key: key }] };

@@ -19,7 +19,8 @@ test("in any layout the result parses, the edit is idempotent, and the rest is u
     new SourceFile("main.tf", "main.tf", text, parser)
       .blocksOfType("resource")
       .flatMap((block) => block.descendantsOfType("comment", "heredoc_template"))
-      .map((node) => node.text);
+      .map((node) => node.text)
+      .filter((token) => !token.startsWith("# Written by"));
   const squeezed = (text: string) => text.replace(/[\s,]/g, "");
   const property = fc.asyncProperty(layout, async ({ text, before, after, newline, plan, dropped }) => {
     const fixed = await fixText(text, plan, EVERY_KEY_IS_A_SERVERS);

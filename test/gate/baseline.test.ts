@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { repository } from "../support/cli.js";
-import { churningNamespace, churningService, planOf } from "../support/plans.js";
+import { churningNamespace, churningService, foreignKeyManifest, planOf } from "../support/plans.js";
 
 const BASELINE = ["--baseline", "baseline.json"];
 const UPDATE = [...BASELINE, "--update-baseline"];
@@ -78,3 +78,50 @@ test.each(['{"version": 2, "findings": []}', "<<<<<<< HEAD\n{}"])(
     expect(repo.read("baseline.json")).toBe(text);
   },
 );
+
+test.each([
+  ["rancher2_namespace.this", 'module.ns["a"].rancher2_namespace.this'],
+  ["rancher2_namespace.this", "rancher2_namespace.renamed"],
+])("a move from %s to %s keeps the acceptance, before and after it is applied", (from, to) => {
+  const repo = monorepo();
+  const moved = { ...churningNamespace(to), previous_address: from };
+  repo.write("a/plan.json", planOf([moved]));
+  expect(repo.report(["a", ...BASELINE])).toMatchObject({ passed: true, warnings: [] });
+  repo.write("a/plan.json", planOf([churningNamespace(to)]));
+  expect(repo.run(["a", ...BASELINE]).code).toBe(1);
+  const move = (before: string, after: string) => `moved {\n  from = ${before}\n  to = ${after}\n}\n`;
+  repo.write("a/main.tf", move(from, "rancher2_namespace.between") + move("rancher2_namespace.between", to));
+  expect(repo.report(["a", ...BASELINE])).toMatchObject({ passed: true, warnings: [] });
+  repo.run(["a", ...UPDATE]);
+  expect(JSON.parse(repo.read("baseline.json")).findings.map(({ address }) => address)).toEqual([to, from]);
+});
+
+test("one workspace's plan keeps its acceptance alone, and its update leaves the others' entries", () => {
+  const plans = {
+    "plans/app/prod.json": planOf([churningNamespace()]),
+    "plans/app/dev.json": planOf([churningService()]),
+  };
+  const repo = repository({ "app/main.tf": "", ...plans });
+  repo.run(["plans", "--dir", ".", ...UPDATE]);
+  const written = repo.read("baseline.json");
+  const alone = ["plans/app/prod.json", "--dir", "app"];
+  expect(repo.report([...alone, ...BASELINE])).toMatchObject({ passed: true, warnings: [] });
+  repo.run([...alone, ...UPDATE]);
+  expect(repo.read("baseline.json")).toBe(written);
+  repo.write("plans/app/prod.json", plans["plans/app/dev.json"]);
+  expect(repo.run([...alone, ...BASELINE]).code).toBe(1);
+});
+
+test("a second workspace does not undo what was accepted for the first", () => {
+  const repo = monorepo();
+  repo.write("a/dev.json", planOf([]));
+  expect(repo.report(["a", ...BASELINE])).toMatchObject({ passed: true, warnings: [] });
+});
+
+test("an accepted finding whose apply will fail is still said", () => {
+  const repo = repository({ "plan.json": planOf([foreignKeyManifest()]) });
+  expect(repo.run(["plan.json", ...UPDATE])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("will fail on kubernetes_manifest.this"),
+  });
+});

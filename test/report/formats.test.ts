@@ -27,6 +27,7 @@ async function hostileReport() {
   Object.assign(report.plans[0].findings[0], {
     location: { file: ATTACK, line: 3 },
     evidence: [ATTACK, "::error::first", "- 1. x"],
+    writer: ATTACK,
   });
   report.plans.push({
     ...report.plans[0],
@@ -87,14 +88,15 @@ describe("markdown", () => {
     const markdown = render("markdown", await check(plan));
     expect(markdown).toMatch(/^## ❌ tfchurn · Failed: 80 findings fail the gate\n/);
     expect(markdown.match(/^### /gm)).toHaveLength(1);
-    expect(markdown).toMatch(/<summary>Fix<\/summary>[^<]*ignore_changes/);
+    expect(markdown).toMatch(/<summary>Changes and fix<\/summary>[^<]*ignore_changes/);
   });
 
   test("it fits a comment, and counts what it leaves out", async () => {
     const plan = planOf(Array.from({ length: 1000 }, (_, index) => removal(`any_thing.r${index}`, `key-${index}`)));
-    const markdown = render("markdown", await check(plan, { config: EVERY_KEY }));
+    const serverKeys = Array.from({ length: 1000 }, (_, index) => ({ key: `key-${index}`, writer: `Writer ${index}` }));
+    const markdown = render("markdown", await check(plan, { config: { serverKeys } }));
     expect(markdown.length).toBeLessThanOrEqual(65_536);
-    expect(markdown.match(/^### /gm).length + Number(markdown.match(/Left out.* (\d+) findings/)[1])).toBe(1000);
+    expect(markdown.match(/^### /gm).length + Number(markdown.match(/Left out.* (\d+) sections/)[1])).toBe(1000);
   });
 });
 

@@ -21,5 +21,5 @@ export async function fixText(text: string, rawPlan: object, config = {}) {
     judgements: judgements.map((each) => ({ ...each, finding: { ...each.finding, fails: each.finding.churns } })),
   };
   const { changes, refused } = planFix([stack], () => null);
-  return { text: changes[0]?.after ?? text, refusals: refused.map(({ reason }) => reason) };
+  return { text: changes[0]?.after ?? text, refusals: refused.map((each) => each.refused) };
 }

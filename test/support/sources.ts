@@ -1,7 +1,7 @@
 import { dirname, relative } from "node:path";
 import { toSettings } from "../../src/config/settings.js";
 import { liveSourceFrom } from "../../src/evidence/live.js";
-import { EMPTY_BASELINE } from "../../src/gate/baseline.js";
+import { EMPTY_BASELINE, soleName } from "../../src/gate/baseline.js";
 import { gate } from "../../src/gate/gate.js";
 import { judgePlan, resultsOf } from "../../src/judge/judge.js";
 import { readOnePlan } from "../../src/plan/documents.js";
@@ -37,7 +37,8 @@ export async function reportWithSources(
     await judgePlan(plan, settings, { base: witnesses.base ?? undefined, live: witnesses.live ?? undefined }, sources),
   );
   const report = { source: "plan", file: null, stack: ".", error: null, ...results };
-  return gate([report], { ...settings, strict: false, baseline: EMPTY_BASELINE }).plans[0];
+  return gate([report], { ...settings, strict: false, baseline: EMPTY_BASELINE, namesOf: () => soleName(".") })
+    .plans[0];
 }
 
 export async function findingsWithSources(plan, options) {

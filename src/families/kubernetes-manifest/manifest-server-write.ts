@@ -29,6 +29,7 @@ export const manifestServerWrite = defineRule({
     return {
       confidence: "proven",
       effect: "apply-fails",
+      writer: "The API server",
       evidence,
       cure: isJob ? computedFields(change) : TEMPLATE_CHECKSUM,
     };

@@ -1,9 +1,9 @@
 import type { Cure, Facts, KeyChange, MapSite, Path, Reading, Resource } from "../../model/index.js";
-import { parseAddress } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
+import { keyFamilyOf } from "../../rules/key-family.js";
 import { blockPathInObject } from "../kubernetes/block-paths.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
-import { exactPattern, ignoreSettingFor } from "../kubernetes/ignore-settings.js";
+import { ignoreInProvider } from "../kubernetes/ignore-settings.js";
 import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
 import { hostOf, inRootMetadata, objectNamedBy, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
 import { plainChanges } from "../plain/plain.js";
@@ -62,15 +62,11 @@ export const kubernetesTyped = {
     const { apiVersion, kind } = apiTypeOf(resource.type) ?? {};
     return siteOn(objectNamedBy(block, apiVersion, kind), kind, blockPathInObject(path));
   },
-  leaveToWriter(change: KeyChange, { configuration }: Facts): Cure {
-    const isDownloaded = configuration.isDownloaded(parseAddress(change.resource.address).modules);
-    if (!isDownloaded || !filters(change) || change.operation !== "remove") return ignoreKey(change);
+  leaveToWriter(change: KeyChange, { known }: Facts): Cure {
+    const isReached = filters(change) && change.operation === "remove";
     return {
-      kind: "provider-ignore",
-      summary: "The module is downloaded, so add this to the kubernetes provider's block; then apply once.",
-      edit: "extend-provider-list",
-      attribute: ignoreSettingFor(change.site),
-      entries: [exactPattern(change.key)],
+      ...ignoreKey(change),
+      alternative: isReached ? ignoreInProvider(change, keyFamilyOf(change, known)) : undefined,
     };
   },
   wasImported(resource: Resource): boolean {

@@ -19,6 +19,12 @@ export const admissionKey = defineRule({
       return null;
     if (verdict.confidence !== "unsure" && !mayBeStored(judgement)) return null;
     const evidence = ["No field manager owns this key, so an admission webhook or policy added it, and will again."];
-    return { confidence: "likely", effect: "recurs", evidence, cure: leaveToWriter(judgement) };
+    return {
+      confidence: "likely",
+      effect: "recurs",
+      writer: "An admission webhook or policy",
+      evidence,
+      cure: leaveToWriter(judgement),
+    };
   },
 });

@@ -1,5 +1,6 @@
 import { defineRule, intentional, type Ruling } from "../../model/index.js";
 import { ADVICE, leaveToWriter } from "../../rules/cures.js";
+import { listOf } from "../../text/words.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 import { arePeople, isTerraform, mayBeStored, otherWriters } from "./managers.js";
 
@@ -27,6 +28,12 @@ export const controllerKey = defineRule({
     if (verdict.confidence !== "unsure" && !isStored) return null;
     const evidence = ["A controller wrote this key, and this plan undoes that."];
     if (facts.known?.harm && judgement.change.operation === "remove") evidence.push(`Removing it ${facts.known.harm}.`);
-    return { confidence: "likely", effect: "unknown", evidence, cure: leaveToWriter(judgement) };
+    return {
+      confidence: "likely",
+      effect: "unknown",
+      writer: facts.known?.writer ?? listOf(controllers),
+      evidence,
+      cure: leaveToWriter(judgement),
+    };
   },
 });

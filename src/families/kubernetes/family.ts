@@ -25,6 +25,7 @@ export const kubernetes = {
   ...plain,
   rules: KUBERNETES_RULES,
   applySettings: ["field_manager", "computed_fields", "force", "force_conflicts"],
+  contextSetting: "config_context",
   hides: (_: KeyChange): boolean => false,
   filters: (_: KeyChange): boolean => false,
   managerOf: (_: Resource): string | undefined => undefined,

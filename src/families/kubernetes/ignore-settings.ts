@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { lazy, memoize } from "../../model/collections.js";
-import { type Judgement, type MapSite, member, noted, reprieved, type Verdict } from "../../model/index.js";
+import type { Cure, Judgement, KeyChange, MapSite, Verdict } from "../../model/index.js";
+import { member, noted, reprieved } from "../../model/index.js";
 import type { Matcher } from "../../text/glob.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 
@@ -22,9 +23,27 @@ export function ignoreSettingFor({ kind }: MapSite): string {
   return `ignore_${kind}s`;
 }
 
-/** A Go regular expression for one key and no other. */
-export function exactPattern(key: string): string {
-  return `^${key.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")}$`;
+/** The provider's setting, for one key or, given a glob, for its whole family. */
+export function ignoreInProvider({ site, key }: KeyChange, family: string | null): Cure {
+  const escaped = (text: string): string => text.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
+  const signs: Record<string, string> = { "*": ".*", "?": "." };
+  const translated = (piece: string): string =>
+    signs[piece] ??
+    (/^\{.*\}$/.test(piece) ? `(?:${piece.slice(1, -1).split(",").map(escaped).join("|")})` : escaped(piece));
+  const pattern = family
+    ? family
+        .split(/([*?]|\{[^{}]*\})/)
+        .map(translated)
+        .join("")
+    : escaped(key);
+  return {
+    kind: "provider-ignore",
+    summary: "Add this to the kubernetes provider's block, and apply once. Keys that you declare stay managed.",
+    edit: "extend-provider-list",
+    attribute: ignoreSettingFor(site),
+    entries: [`^${pattern}$`],
+    coversFamily: family !== null,
+  };
 }
 
 /**

@@ -1,5 +1,5 @@
 import { defineRule, groupOf, isKnown, type KeyChange, type Ruling, renderPath } from "../../model/index.js";
-import { ADVICE, ALLOW_IMPORT_FLAG, applyOnce } from "../../rules/cures.js";
+import { ADVICE, applyOnce } from "../../rules/cures.js";
 import { shellWord } from "../../text/escape.js";
 import { isIgnoredByProvider } from "./ignore-settings.js";
 import type { KubernetesChange, KubernetesJudgement } from "./kubernetes.js";
@@ -25,7 +25,7 @@ export const importHiddenKey = defineRule({
       "The live value may be the same, different or missing. The plan cannot tell, and --cluster can.",
       ...wholeMapWarning(change),
     ];
-    const summary = `Check that the live value is the planned one; then apply once, with ${ALLOW_IMPORT_FLAG}.`;
+    const summary = "Check that the live value is the planned one; then apply once.";
     return { confidence: "likely", effect: "unknown", evidence, cure: applyOnce(summary, commandToRead(change)) };
   },
 });

@@ -61,5 +61,7 @@ export function withOwners(judgement: KubernetesJudgement): Verdict {
   if (managers.length === 0) return judgement.verdict;
   const owned = ofWholeList ? "the list that holds the key" : "the key";
   const owners = `field manager${managers.length > 1 ? "s" : ""} ${listOf(managers)}`;
-  return { ...noted(judgement.verdict, `In the cluster, ${owned} belongs to the ${owners}.`), managers };
+  const others = ofWholeList || judgement.facts.known ? [] : managers.filter((manager) => !isTerraform(manager));
+  const writer = judgement.verdict.writer ?? (listOf(others) || undefined);
+  return { ...noted(judgement.verdict, `In the cluster, ${owned} belongs to the ${owners}.`), managers, writer };
 }

@@ -20,6 +20,12 @@ export const rivalManager = defineRule({
     const evidence = [
       "Another Terraform resource, perhaps in another stack, writes this key, so each undoes the other.",
     ];
-    return { confidence: "likely", effect: "recurs", evidence, cure: leaveToWriter(judgement) };
+    return {
+      confidence: "likely",
+      effect: "recurs",
+      writer: "Another Terraform resource",
+      evidence,
+      cure: leaveToWriter(judgement),
+    };
   },
 });

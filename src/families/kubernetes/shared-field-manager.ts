@@ -29,7 +29,7 @@ export const sharedFieldManager = defineRule({
         patches.map((each) => each.resource),
         patches.length > sharers.length ? manager : undefined,
       );
-      return { confidence: "proven", effect: "recurs", evidence, cure };
+      return { confidence: "proven", effect: "recurs", writer: name, evidence, cure };
     }
     const { before, after } = resource.diff.child("field_manager");
     if (typeof before !== "string" || before === after) return null;

@@ -10,7 +10,10 @@ import type { Request, Requests, Stack } from "./request.js";
 import type { Editing } from "./text-edit.js";
 
 /** Gives each of some resources its own value of one attribute. */
-export function setApartRequests(stack: Stack, { attribute, values }: Extract<Cure, { edit: "set-apart" }>): Requests {
+export function setApartRequests(
+  stack: Stack,
+  { attribute, values, flag }: Extract<Cure, { edit: "set-apart" }>,
+): Requests {
   const requests: Request[] = [];
   const modules = new Map<string, string | undefined>();
   for (const { resource, value, kept } of values) {
@@ -31,6 +34,10 @@ export function setApartRequests(stack: Stack, { attribute, values }: Extract<Cu
       );
     };
     requests.push(blockRequest(declaration, attribute, [], edit));
+    if (!flag) continue;
+    const setFlag: BlockEdit = (text, block) =>
+      attributeOf(block, flag.name) ? [] : appendToBlock(text, block, [`# ${flag.why}`, `${flag.name} = true`]);
+    requests.push(blockRequest(declaration, flag.name, [], setFlag));
   }
   return requests;
 }

@@ -25,7 +25,13 @@ export type Cure = {
       coversFamily: boolean;
     }
   /** One attribute that must differ between these resources. `kept` is a value that one of them has and should keep. */
-  | { edit: "set-apart"; attribute: string; values: { resource: Resource; value: string; kept?: string | undefined }[] }
+  | {
+      edit: "set-apart";
+      attribute: string;
+      values: { resource: Resource; value: string; kept?: string | undefined }[];
+      /** A flag that each also needs, unless its block sets it. */
+      flag?: { name: string; why: string } | undefined;
+    }
   | { edit: "drop-null"; path: Path }
   /** `why` says why `fix` leaves it to the user. */
   | { edit: "by-hand"; snippet: string; why: string }

@@ -22,8 +22,10 @@ export function printCure(cure: Cure): Fix {
       return list(cure.attribute, unique([...cure.present, ...cure.entries]));
     case "extend-provider-list":
       return list(cure.attribute, cure.entries);
-    case "set-apart":
-      return { kind, summary, snippet: `${cure.attribute} = ${hclString(cure.values[0]?.value ?? "")}` };
+    case "set-apart": {
+      const flag = cure.flag ? `\n${cure.flag.name} = true` : "";
+      return { kind, summary, snippet: `${cure.attribute} = ${hclString(cure.values[0]?.value ?? "")}${flag}` };
+    }
     case "drop-null":
       return { kind, summary, snippet: "{ for k, v in <map> : k => v if v != null }" };
     case "by-hand":

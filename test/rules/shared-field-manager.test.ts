@@ -40,7 +40,7 @@ ruleTable("shared-field-manager", {
     ],
     "a manifest's data, with a new name for the patch alone": [
       manifest({ key: "data", after: { object: { data: { k: "v" } } }, others: [other({ a: "1" })] }),
-      { path: "object", fix: { snippet: 'field_manager = "terraform.labels.other"' } },
+      { path: "object", fix: { snippet: 'field_manager = "terraform.labels.other"\nforce = true' } },
     ],
     "the removal of the other's key": [
       patch({ from: "x", others: [other({ [KEY]: "x" })] }),

@@ -10,7 +10,7 @@ export const sharedFieldManager = defineRule({
   docs: {
     title: "Two resources write to one object under one field manager",
     why: "Each apply makes a field manager's keys exactly those that it sends. So two resources with the same `field_manager` remove each other's fields. `kubernetes_labels`, `kubernetes_annotations`, `kubernetes_config_map_v1_data`, `kubernetes_secret_v1_data`, `kubernetes_env`, `kubernetes_node_taint` and `kubernetes_manifest` all have the same default.",
-    fix: "Give each a `field_manager` of its own. Let the one whose keys are on the object now keep the old name. Otherwise that name goes on owning the keys, and your next edit to them conflicts.",
+    fix: "Give each a `field_manager` of its own. Let the one whose keys are on the object now keep the old name. Otherwise that name goes on owning the keys, and your next edit to them conflicts. Beside a `kubernetes_manifest`, which comes to co-own the keys, set `force = true` as well.",
   },
   check({ change, facts }: KubernetesJudgement): Ruling | null {
     const { family, resource, operation } = change;
@@ -49,6 +49,11 @@ function ownManagers(sharers: readonly Resource[], shared: string | undefined): 
       .slice(-MOST_MANAGER_CHARACTERS);
     return { resource, value, kept: resource === holder ? shared : undefined };
   });
+  // As a manifest restores its own fields it sends the object's labels too, and so comes to co-own them.
+  const flag =
+    shared === undefined
+      ? { name: "force", why: "Or an edit would conflict with the manifest's copy of these keys" }
+      : undefined;
   const summary = "Give each of these resources a field manager of its own.";
-  return { kind: "field-manager", summary, edit: "set-apart", attribute: "field_manager", values };
+  return { kind: "field-manager", summary, edit: "set-apart", attribute: "field_manager", values, flag };
 }

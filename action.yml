@@ -24,6 +24,9 @@ inputs:
   strict:
     description: Set to true to let unsure findings fail too.
     default: "false"
+  tags:
+    description: Set to true to judge cloud tags too.
+    default: "false"
   cluster:
     description: Set to true to read live objects with kubectl.
     default: "false"
@@ -73,6 +76,7 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
         STRICT: ${{ inputs.strict }}
+        TAGS: ${{ inputs.tags }}
         CLUSTER: ${{ inputs.cluster }}
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/tfchurn.XXXXXX")
@@ -84,6 +88,7 @@ runs:
         if [ -n "$BASELINE" ]; then arguments+=("--baseline=$BASELINE"); fi
         if [ -n "$FAIL_ON" ]; then arguments+=("--fail-on=$FAIL_ON"); fi
         if [ "$STRICT" = true ]; then arguments+=(--strict); fi
+        if [ "$TAGS" = true ]; then arguments+=(--tags); fi
         if [ "$CLUSTER" = true ]; then arguments+=(--cluster); fi
         arguments+=(--)
         while read -r plan; do

@@ -33,6 +33,8 @@ export interface CheckOptions {
   stack?: string | undefined;
   /** Unsure findings fail too. */
   strict?: boolean | undefined;
+  /** Judge cloud tags too. Default: the config's `tags`. */
+  tags?: boolean | undefined;
 }
 
 /** Judges one plan from `terraform show -json`, with no I/O. Rejects with a `TfchurnError` if it cannot. */
@@ -41,7 +43,8 @@ export async function check(plan: Input, options: CheckOptions = {}): Promise<Re
   if (typeof applied === "object" && applied === plan) {
     throw new TfchurnError("invalid-applied", "applied: It is the plan being checked.");
   }
-  const settings = await blaming("config", "invalid-config", () => toSettings(config));
+  const configured = await blaming("config", "invalid-config", () => toSettings(config));
+  const settings = { ...configured, tags: options.tags ?? configured.tags };
   const last =
     applied == null ? undefined : await blaming("applied", "invalid-applied", () => appliedIn(textOf(applied), stack));
   const judged = await judgePlan(readOnePlan(textOf(plan)), settings, {
@@ -53,6 +56,7 @@ export async function check(plan: Input, options: CheckOptions = {}): Promise<Re
     failOn: settings.failOn,
     ignores: settings.ignores,
     strict,
+    tags: settings.tags,
     baseline: EMPTY_BASELINE,
     namesOf: () => soleName(stack),
   }) as Report;

@@ -33,7 +33,9 @@ function expectChanges(findings, changes, demandOf) {
   const unlisted = findings.filter((finding) => !changes.map(id).includes(id(finding)));
   expect(unlisted.filter(({ classification }) => classification !== "intentional")).toEqual([]);
   expect(
-    findings.filter(({ path }) => /^(object|manifest)\.|(terraform|effective)_(labels|annotations)$/.test(path)),
+    findings.filter(({ path }) =>
+      /^(object|manifest)\.|(terraform|effective)_(labels|annotations)$|tags_all$/.test(path),
+    ),
   ).toEqual([]);
 }
 
@@ -46,15 +48,18 @@ function expectFindings(report, changes, demandOf) {
 }
 
 describe("from the plan alone", () => {
-  test.each(fixtures)("$name", async ({ text, changes }) => {
-    expectFindings(await check(text("plan")), changes, (change) => ({ ...demandByPlan(change), rule: change.rule }));
+  test.each(fixtures)("$name", async ({ text, changes, config }) => {
+    expectFindings(await check(text("plan"), { config }), changes, (change) => ({
+      ...demandByPlan(change),
+      rule: change.rule,
+    }));
   });
 });
 
 describe("with live objects", () => {
-  test.each(fixtures.filter(({ has }) => has("live")))("$name", async ({ text, changes }) => {
+  test.each(fixtures.filter(({ has }) => has("live")))("$name", async ({ text, changes, config }) => {
     const harmless = (change) => isSpurious(change) && !change.churns && change.planAlone === "passes";
-    const report = await check(text("plan"), { live: text("live") });
+    const report = await check(text("plan"), { live: text("live"), config });
     expectFindings(report, changes, (change) => ({
       ...(harmless(change) ? { fails: false } : verdictOf(change)),
       rule: change.ruleWithLive ?? change.rule,
@@ -66,7 +71,7 @@ describe("with the applied plan", () => {
   const recurring = ({ changes }) =>
     changes.filter(({ measured, truth }) => measured === "recurs" && truth !== "intentional");
   test.each(fixtures.filter((each) => recurring(each).length > 0))("$name", async (each) => {
-    const report = await check(each.text("next-plan"), { applied: each.text("plan") });
+    const report = await check(each.text("next-plan"), { applied: each.text("plan"), config: each.config });
     expectFindings(report, recurring(each), ({ truth }) => ({
       classification: truth,
       fails: true,
@@ -78,8 +83,12 @@ describe("with the applied plan", () => {
 describe("with the base", () => {
   test.each(fixtures.filter(({ folder }) => existsSync(`${folder}/base`)))(
     "$name",
-    async ({ json, folder, changes }) => {
-      const plan = await reportWithSources(json("plan"), { now: sourcesIn(folder), base: sourcesIn(`${folder}/base`) });
+    async ({ json, folder, changes, config }) => {
+      const plan = await reportWithSources(json("plan"), {
+        now: sourcesIn(folder),
+        base: sourcesIn(`${folder}/base`),
+        config,
+      });
       const byPlan = (change) => (change.churns && change.planAlone === "passes" ? {} : demandByPlan(change));
       const demandOf = (change) =>
         ({ decides: verdictOf(change), warns: { churns: true } })[change.withBase] ?? byPlan(change);
@@ -121,6 +130,12 @@ const LOOK_ALIKES = {
   "rule-hand-edit-in-atomic-list": /^rule-hand-edit-conflicts$/,
   "rule-label-known-after-apply-computed": /^rule-label-known-after-apply$/,
   "service-gke-neg-removed-on-purpose": /^(foreach-neg|service-gke-neg-|service-replaced|gke-neg-rewritten)/,
+  "subnet-cluster-tag-removed-on-purpose": /^subnet-(cluster-tag|and-ec2-tag)$|^role-custodian-mark$|^vpc-robot-stamp$/,
+  "group-tag-edited": /^group-ecs-managed$/,
+  "import-adds-new-tags": /^(import-tag-equals-default|aws4-tag-repeats-default|vpc-declares-ignored-tag)$/,
+  "launch-template-tags-edited": /^instance-volume-tags-rival$/,
+  "tag-azure-own-link-removed": /^tag-azure-(app-insights-links|policy-created|key-case)$/,
+  "tag-oci-own-tag-removed": /^tag-oci-tag-defaults$/,
   "untyped-label-removed": /^untyped-label-nulled$/,
 };
 
@@ -130,8 +145,8 @@ test("every spurious fixture has a look-alike", () => {
 });
 
 test.each(Object.keys(LOOK_ALIKES))("the look-alike %s stays intentional", async (name) => {
-  const { text, has } = fixture(name);
-  const { summary } = await check(text("plan"), { live: has("live") ? text("live") : undefined, strict: true });
+  const { text, has, config } = fixture(name);
+  const { summary } = await check(text("plan"), { live: has("live") ? text("live") : undefined, strict: true, config });
   expect(summary.changes).toBeGreaterThan(0);
   expect(summary.byClassification.intentional).toBe(summary.changes);
 });

@@ -1,6 +1,7 @@
 import { memoize } from "../model/collections.js";
 import { ANY_OBJECT, at, type CatalogEntry, type KeyChange, type Path, POD_TEMPLATE } from "../model/index.js";
 import { glob, globSet } from "../text/glob.js";
+import { cloudTags } from "./vendors/cloud-tags.js";
 import { delivery } from "./vendors/delivery.js";
 import { google } from "./vendors/google.js";
 import { kubernetes } from "./vendors/kubernetes.js";
@@ -10,7 +11,7 @@ import { operators } from "./vendors/operators.js";
 import { otherClouds } from "./vendors/other-clouds.js";
 import { rancher } from "./vendors/rancher.js";
 
-const GROUPS = [kubernetes, google, otherClouds, rancher, openshift, delivery, networking, operators].flat();
+const GROUPS = [kubernetes, google, otherClouds, rancher, openshift, delivery, networking, operators, cloudTags].flat();
 
 export const BUILT_IN_ENTRIES: readonly CatalogEntry[] = GROUPS.flatMap(({ keys, ...shared }) =>
   keys.map((key) => ({ ...shared, ...(typeof key === "string" ? { key } : key) })),
@@ -48,9 +49,14 @@ function expects(
 }
 
 /** Tools copy the whole object into these annotations, a Secret's data included. */
-export const OBJECT_COPIES: ReadonlySet<string> = new Set([
+const OBJECT_COPIES: ReadonlySet<string> = new Set([
   "kubectl.kubernetes.io/last-applied-configuration",
   "kapp.k14s.io/original",
   "objectset.rio.cattle.io/applied",
   "banzaicloud.com/last-applied",
 ]);
+
+/** Azure's links can hold an instrumentation key or a connection string. */
+export function mayHoldSecret(key: string): boolean {
+  return OBJECT_COPIES.has(key) || /^hidden-link:/i.test(key);
+}

@@ -6,7 +6,7 @@ import { CONFIG_HELP } from "./options.js";
 
 export function explainCommand(): Command {
   return new Command("explain")
-    .description("describe a label or annotation key, or a rule; with no argument, list the rules")
+    .description("describe the key of a label, an annotation or a tag, or a rule; with no argument, list the rules")
     .argument("[key|rule]")
     .option("--config <file>", CONFIG_HELP)
     .action(async (name: string | undefined, options: { config?: string }) => {

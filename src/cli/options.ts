@@ -7,6 +7,7 @@ export interface JudgeOptions {
   failOn?: FailOn[];
   base?: string;
   strict?: boolean;
+  tags?: boolean;
   config?: string;
   live?: string;
   cluster?: boolean;
@@ -31,6 +32,7 @@ export function withJudgeOptions(command: Command): Command {
       parseFailOn,
     )
     .option("--strict", "unsure findings fail too")
+    .option("--tags", "judge cloud tags too")
     .option("--config <file>", CONFIG_HELP)
     .option("--base <ref>", "the commit that was last applied, as evidence of what the author changed")
     .option("--live <file>", "live objects as evidence, from kubectl get -o json or -o yaml")

@@ -35,7 +35,8 @@ export async function judgeAll(
   { baseline, ownFiles = [], onPlan }: RunHooks,
 ): Promise<{ plans: PlanReport[]; policy: Policy; skipped: string[] }> {
   checkUsage(paths, options);
-  const settings = await loadSettings(options);
+  const configured = await loadSettings(options);
+  const settings = { ...configured, tags: options.tags ?? configured.tags };
   const [live, base] = [await loadLive(options), gitBase(options.base)];
   const earlier = options.applied === undefined ? undefined : await loadApplied(options.applied, paths, options);
   const entries: Input[] = [];
@@ -67,7 +68,7 @@ export async function judgeAll(
       if (plan instanceof TfchurnError) continue;
       // A base that cannot be read ends the run, whether or not this plan would have needed it.
       if (base.given) base.commitOf(place.workspace.repository);
-      waiting.set(extract(plan, await Sources.open(plan, place.workspace, sourceFiles)), entry);
+      waiting.set(extract(plan, await Sources.open(plan, place.workspace, sourceFiles), settings), entry);
       // Without evidence that depends on the whole run, no plan need stay in memory.
       if (!live && !earlier) await judgeWaiting({ base });
     }
@@ -93,7 +94,7 @@ export async function judgeAll(
     return {
       plans: [...names.keys()],
       skipped,
-      policy: { failOn, strict, ignores: settings.ignores, baseline, namesOf },
+      policy: { failOn, strict, ignores: settings.ignores, tags: settings.tags, baseline, namesOf },
     };
   } finally {
     showProgress("");

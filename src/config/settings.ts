@@ -14,6 +14,7 @@ export interface Settings {
   ignores: readonly Ignore[];
   contextOf(stack: string): string | undefined;
   failOn: readonly FailOn[];
+  tags: boolean;
 }
 
 export function toSettings(given: unknown): Settings {
@@ -29,6 +30,7 @@ export function toSettings(given: unknown): Settings {
     contextOf: (stack) => contexts(stack)[0]?.[1],
     ignores: config.ignore ?? [],
     failOn: config.failOn ?? SPURIOUS_CLASSES,
+    tags: config.tags ?? false,
   };
 }
 

@@ -3,7 +3,7 @@ import { attributeOf, blocksOf } from "../hcl/syntax.js";
 import { textOf, toPlain, unknownIn } from "../hcl/value.js";
 import { lazy, memoize } from "../model/collections.js";
 import type { History, KeyChange, Resource } from "../model/index.js";
-import { type DeclaredKey, declaredMap, keyIn } from "../source/declared.js";
+import { type DeclaredKey, declarationPatterns, declaredMap, keyIn } from "../source/declared.js";
 import type { SourceFiles } from "../source/files.js";
 import { Sources } from "../source/sources.js";
 import { Trace } from "../source/trace.js";
@@ -107,9 +107,10 @@ class Sides {
   });
 
   private wasOnceDeclared(key: string): boolean {
-    const quoted = key.replace(/[^\w]/g, "\\$&");
-    const declaration = new RegExp(`(?:^|[\\s"'{,])${quoted}["']?\\s*[=:]|\\b(?:key|label)\\s*=\\s*"${quoted}"`, "m");
-    return [...this.foldersRead].some((folder) => declaration.test(this.commit.linesDeletedIn(folder)));
+    const patterns = Object.values(declarationPatterns({ text: key, isPrefix: false }));
+    return [...this.foldersRead].some((folder) =>
+      patterns.some((each) => each.test(this.commit.linesDeletedIn(folder))),
+    );
   }
 }
 

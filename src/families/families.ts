@@ -2,12 +2,14 @@ import { memoize, unique } from "../model/collections.js";
 import type { Family, Resource } from "../model/index.js";
 import { FIRST_RULES, LAST_RULES } from "../rules/rules.js";
 import { argocd } from "./argocd/family.js";
+import { aws } from "./aws/family.js";
 import { google } from "./google/family.js";
 import { grafana } from "./grafana/family.js";
 import { kubectl } from "./kubectl/family.js";
 import { kubernetesManifest } from "./kubernetes-manifest/family.js";
 import { kubernetesPatch } from "./kubernetes-patch/family.js";
 import { kubernetesTyped } from "./kubernetes-typed/family.js";
+import { oci } from "./oci/family.js";
 import { plain } from "./plain/plain.js";
 import { rancher2 } from "./rancher2/family.js";
 
@@ -21,6 +23,8 @@ export const FAMILIES = [
   google,
   argocd,
   grafana,
+  aws,
+  oci,
 ] as const;
 
 export const RULES = unique([

@@ -4,6 +4,7 @@ import { whyGenerated } from "../source/generated.js";
 import type { Sources } from "../source/sources.js";
 import { editAligned } from "./alignment.js";
 import type { ListEntry } from "./append.js";
+import { HarmedKeys } from "./harmed-keys.js";
 import { Instances } from "./instances.js";
 import type { Failure, Refusal, Request, Stack } from "./request.js";
 import { requestsFor } from "./requests.js";
@@ -41,9 +42,9 @@ export function planFix(stacks: readonly Stack[], inspect: Inspect): FixPlan {
     stack.judgements.flatMap((judgement) => (judgement.finding.fails ? { ...judgement, stack } : [])),
   );
   const reasons = new Map<Failure, Refusal>();
-  const instances = new Instances(failures.length > 0 ? stacks : []);
+  const reach = { instances: new Instances(failures.length > 0 ? stacks : []), harmedKeys: new HarmedKeys(stacks) };
   const requests = failures.flatMap((failure) => {
-    const planned = requestsFor(failure, instances);
+    const planned = requestsFor(failure, reach);
     if ("refused" in planned) reasons.set(failure, planned);
     return "refused" in planned ? [] : planned.map((request) => ({ request, failure }));
   });

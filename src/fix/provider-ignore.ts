@@ -11,6 +11,7 @@ import type { BlockEdit } from "./block-request.js";
 import type { Failure, Request, Requests } from "./request.js";
 import { extendStringList } from "./string-list.js";
 import { type Editing, insertAt, lineEndingAt, type TextEdit } from "./text-edit.js";
+
 /** Adds to a list in the block of a resource's provider, be that in a Terraform file or in what Terragrunt generates. */
 export function providerListRequests(
   { change, stack }: Failure,

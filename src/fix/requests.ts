@@ -5,6 +5,7 @@ import { pathIn } from "../source/files.js";
 import type { Declaration } from "../source/sources.js";
 import { type BlockEdit, blockRequest, editableDeclaration } from "./block-request.js";
 import { dropNulls } from "./drop-null.js";
+import type { HarmedKeys } from "./harmed-keys.js";
 import { ignoreKeys, isWrittenAsSet } from "./ignore-changes.js";
 import type { Instances } from "./instances.js";
 import { providerListRequests } from "./provider-ignore.js";
@@ -12,20 +13,29 @@ import type { Failure, Refusal, Requests } from "./request.js";
 import { setApartRequests } from "./set-apart.js";
 import { extendStringList } from "./string-list.js";
 
+/** What else an edit reaches, in all the run's stacks. */
+export interface Reach {
+  instances: Instances;
+  harmedKeys: HarmedKeys;
+}
+
 /** The edits that cure a failing finding, or why there are none. */
-export function requestsFor(failure: Failure, instances: Instances): Requests {
-  const { cure } = failure.verdict;
-  const requests = requestsOfCure(cure, failure, instances);
-  const second = "refused" in requests && cure?.alternative && requestsOfCure(cure.alternative, failure, instances);
+export function requestsFor(failure: Failure, reach: Reach, cure = failure.verdict.cure): Requests {
+  const requests = requestsOfCure(cure, failure, reach);
+  const second = "refused" in requests && cure?.alternative && requestsFor(failure, reach, cure.alternative);
   return second && !("refused" in second) ? second : requests;
 }
 
-function requestsOfCure(cure: Cure | null, failure: Failure, instances: Instances): Requests {
+function requestsOfCure(cure: Cure | null, failure: Failure, { instances, harmedKeys }: Reach): Requests {
   const { change, stack, verdict } = failure;
   const writer = verdict.writer ?? "something outside Terraform";
   const entries = cure && "entries" in cure ? cure.entries.map((text) => ({ text, writer })) : [];
   if (!cure || cure.edit === "by-hand") return { refused: cure?.why ?? "No edit is known." };
-  if (cure.edit === "extend-provider-list") return providerListRequests(failure, cure.attribute, entries);
+  if (cure.edit === "extend-provider-list") {
+    const requests = providerListRequests(failure, cure.attribute, entries);
+    const file = "refused" in requests ? undefined : requests[0]?.file;
+    return (cure.harms && file && harmedKeys.obstacleTo(cure.harms, failure, file)) || requests;
+  }
   if (cure.edit === "set-apart") return setApartRequests(stack, cure);
   const declaration = editableDeclaration(stack, change.resource);
   if ("refused" in declaration) return declaration;

@@ -1,3 +1,4 @@
+import { mapKindNamed } from "../families/plain/key-maps.js";
 import { compareText, unique } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
 import { type Finding, isSpurious, type Notice, type PlanReport } from "../model/index.js";
@@ -56,17 +57,20 @@ function isAcceptable(finding: Finding): boolean {
 /** Entries that match nothing, of stacks that this run saw whole. */
 function staleEntries({ findings }: Baseline, plans: readonly PlanReport[], namesOf: Naming): Set<BaselineEntry> {
   if (findings.length === 0) return new Set();
-  const isWhole = ({ error, warnings }: PlanReport): boolean =>
-    !error && !warnings.some(({ code }) => code === "incomplete-plan");
+  const warnsOf = ({ warnings }: PlanReport, wanted: string): boolean => warnings.some(({ code }) => code === wanted);
   const stacksOf = (some: readonly PlanReport[]): Set<string> =>
     new Set(some.flatMap((plan) => Object.values(namesOf(plan))));
-  const [seen, partial] = [stacksOf(plans), stacksOf(plans.filter((plan) => !isWhole(plan)))];
+  const seen = stacksOf(plans);
+  const partial = stacksOf(plans.filter((plan) => plan.error || warnsOf(plan, "incomplete-plan")));
+  const withoutTags = stacksOf(plans.filter((plan) => warnsOf(plan, "tags-not-judged")));
+  const wasJudged = ({ stack, path }: BaselineEntry): boolean =>
+    seen.has(stack) &&
+    !partial.has(stack) &&
+    !(withoutTags.has(stack) && mapKindNamed(path.split(".").at(-1)) === "tag");
   const current = new Set(
     plans.flatMap((plan) => plan.findings.filter(isAcceptable).flatMap((each) => fingerprintsOf(namesOf(plan), each))),
   );
-  return new Set(
-    findings.filter(({ stack, fingerprint }) => seen.has(stack) && !partial.has(stack) && !current.has(fingerprint)),
-  );
+  return new Set(findings.filter((entry) => wasJudged(entry) && !current.has(entry.fingerprint)));
 }
 
 export function staleWarnings(baseline: Baseline, plans: readonly PlanReport[], namesOf: Naming): Notice[] {

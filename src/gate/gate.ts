@@ -9,6 +9,7 @@ import { Ignores } from "./ignores.js";
 export interface Policy {
   failOn: readonly FailOn[];
   strict: boolean;
+  tags: boolean;
   ignores: readonly Ignore[];
   baseline: Baseline;
   namesOf: Naming;
@@ -22,7 +23,7 @@ export function gate(plans: PlanReport[], policy: Policy, skipped: string[] = []
   const accepted = new Set(policy.baseline.findings.map(({ fingerprint }) => fingerprint));
   const failOn = new Set<string>(policy.failOn);
   const wouldFail = ({ churns, confidence, volatile }: Finding): boolean =>
-    volatile ? failOn.has("volatile") : churns && (confidence !== "unsure" || policy.strict);
+    (volatile ? failOn.has("volatile") : churns) && (confidence !== "unsure" || policy.strict);
   const suppressionOf = (plan: PlanReport, finding: Finding): Finding["suppressed"] => {
     const reason = ignores.reasonFor(plan.stack, finding);
     if (reason !== undefined) return { by: "ignore", reason };
@@ -45,7 +46,8 @@ export function gate(plans: PlanReport[], policy: Policy, skipped: string[] = []
     ...ignores.warnings(judgedStacks),
     ...staleWarnings(policy.baseline, plans, policy.namesOf),
   ];
-  return { schemaVersion: 1, passed: exitCodeOf(summary) === EXIT.clean, summary, warnings, skipped, plans };
+  const passed = exitCodeOf(summary) === EXIT.clean;
+  return { schemaVersion: 1, passed, summary, ...(policy.tags && { tags: true }), warnings, skipped, plans };
 }
 
 /** Accepting a finding passes the gate, and does nothing for the apply. */

@@ -1,6 +1,7 @@
-import { mapKindNamed } from "../families/plain/key-maps.js";
-import { groupBy, unique } from "../model/collections.js";
-import { changesInPlace, type Judgement, type Notice, type Plan, type Resource, renderPath } from "../model/index.js";
+import { familyOf } from "../families/families.js";
+import { holdsKeys } from "../families/plain/key-maps.js";
+import { groupBy, lazy, unique } from "../model/collections.js";
+import { changesInPlace, type Judgement, type Notice, type Path, type Resource, renderPath } from "../model/index.js";
 import { quoted } from "../text/escape.js";
 import { count, listOf } from "../text/words.js";
 import type { Dependencies } from "./dependencies.js";
@@ -9,10 +10,11 @@ import type { Extraction } from "./extract.js";
 
 /** Warnings about what this plan does not let anyone see, and about values that change in every plan. */
 export function blindSpotsOf(
-  { plan, written }: Extraction,
+  extraction: Extraction,
   judgements: readonly Judgement[],
   dependencies: Dependencies,
 ): Notice[] {
+  const { plan, written } = extraction;
   const volatile = judgements.filter(({ verdict }) => verdict.volatile);
   const warnings = [...groupBy(volatile, ({ verdict }) => verdict.evidence[0])].map(([cause, alike]) => {
     const keys = alike.map(
@@ -30,13 +32,14 @@ export function blindSpotsOf(
     ),
   );
   const maps = plan.resources
-    .flatMap((resource) => alwaysUnknownMaps(resource, plan, dependencies))
+    .flatMap((resource) => alwaysUnknownMaps(resource, extraction, dependencies))
     .filter((map) => !explained.has(map));
   if (maps.length > 0) {
     const cause = "Known only after apply, with no cause in sight in this plan";
     const result = "With timestamp() or uuid() there, every plan is dirty, and a pod template restarts its pods";
     warnings.push({ code: "unknown-map", message: `${cause}: ${listOf(maps)}. ${result}.` });
   }
+  warnings.push(...familyWarnings(extraction));
   if (plan.deferredChanges > 0) {
     const message = `${count(plan.deferredChanges, "deferred change")} could not be seen. Check the next plan too.`;
     warnings.push({ code: "deferred-changes", message });
@@ -50,13 +53,32 @@ export function blindSpotsOf(
   return warnings;
 }
 
-function alwaysUnknownMaps(resource: Resource, plan: Plan, dependencies: Dependencies): string[] {
+function alwaysUnknownMaps(resource: Resource, { plan, kinds }: Extraction, dependencies: Dependencies): string[] {
   if (!resource.managed || !changesInPlace(resource)) return [];
+  const isMap = (path: Path): boolean => {
+    const kind = familyOf(resource).kindOfMap(path.at(-1));
+    const holds = kind === "tag" ? holdsKeys(resource.diff.at(path).before, path.at(-1), kind) : true;
+    return kind !== undefined && kinds.has(kind) && holds;
+  };
   const maps = unknownPaths(resource.diff.unknownMask).flatMap((path) => {
-    const map = [path, path.slice(0, -1)].find((candidate) => mapKindNamed(candidate.at(-1)));
+    const map = [path, path.slice(0, -1)].find(isMap);
     const expression = map && plan.configuration.expression(resource.address, path);
     if (!map || expression === undefined || dependencies.ofExpression(resource, expression).length > 0) return [];
     return [`${resource.address} ${renderPath(map)}`];
   });
   return unique(maps);
+}
+
+/** One warning for all the resources of which their family has the same to say. */
+function familyWarnings({ plan, changes, kinds }: Extraction): Notice[] {
+  const changesOf = lazy(() => groupBy(changes, ({ resource }) => resource));
+  const said = plan.resources.flatMap((resource) => {
+    const applies = resource.managed && resource.action !== "no-op";
+    const notice = applies && familyOf(resource).warningOn?.(resource, changesOf().get(resource) ?? [], kinds);
+    return notice ? { ...notice, address: resource.address } : [];
+  });
+  return [...groupBy(said, ({ message }) => message)].map(([message, alike]) => ({
+    code: alike[0]?.code ?? "",
+    message: `${listOf(alike.map(({ address }) => address))}: ${message}`,
+  }));
 }

@@ -1,9 +1,10 @@
+import type { Settings } from "../config/settings.js";
 import { type Applied, appliedFromPlan } from "../evidence/applied.js";
 import { WrittenKeys } from "../evidence/written.js";
 import { familyOf } from "../families/families.js";
 import { compareText } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
-import type { KeyChange, MapSite, Notice, Plan } from "../model/index.js";
+import type { KeyChange, MapKind, MapSite, Notice, Plan } from "../model/index.js";
 import type { Sources } from "../source/sources.js";
 
 /** The first step of judging: a plan's changed keys, by address, path and key. */
@@ -11,16 +12,25 @@ export interface Extraction {
   plan: Plan;
   /** Null if its sources were not found. */
   written: WrittenKeys | null;
+  /** The kinds of map that are judged. */
+  kinds: ReadonlySet<MapKind>;
   changes: KeyChange[];
   warnings: Notice[];
 }
 
-export function extract(plan: Plan, sources: Sources | null = null): Extraction {
+const TAGS_NOT_JUDGED: Notice = {
+  code: "tags-not-judged",
+  message: "Tag changes were not judged. To include them, pass --tags, or set tags: true in your config.",
+};
+
+export function extract(plan: Plan, sources: Sources | null, { tags }: Pick<Settings, "tags">): Extraction {
+  const kinds = new Set<MapKind>(tags ? ["label", "annotation", "tag"] : ["label", "annotation"]);
   const written = sources && new WrittenKeys(sources);
   const warnings: Notice[] = [];
-  const changes = plan.resources.flatMap((resource) => {
+  const all = plan.resources.flatMap((resource) => {
     const family = familyOf(resource);
-    const volatileKeysOf = (site: MapSite): string[] => written?.volatileKeysOf(resource, site) ?? [];
+    const volatileKeysOf = (site: MapSite): string[] =>
+      (kinds.has(site.kind) && written?.volatileKeysOf(resource, site)) || [];
     try {
       const found = resource.managed
         ? family.changesOf({ resource, family, configuration: plan.configuration, volatileKeysOf })
@@ -33,9 +43,11 @@ export function extract(plan: Plan, sources: Sources | null = null): Extraction 
       return [];
     }
   });
-  return { plan, written, changes, warnings };
+  const changes = all.filter(({ site }) => kinds.has(site.kind));
+  if (changes.length < all.length) warnings.push(TAGS_NOT_JUDGED);
+  return { plan, written, kinds, changes, warnings };
 }
 
 export function asApplied(plan: Plan): Applied {
-  return appliedFromPlan(plan, extract(plan).changes);
+  return appliedFromPlan(plan, extract(plan, null, { tags: true }).changes);
 }

@@ -1,7 +1,7 @@
 import type { Settings } from "../config/settings.js";
 import { familyOf } from "../families/families.js";
-import { groupBy, lazy, memoize } from "../model/collections.js";
-import type { Facts, KeyChange, Resource } from "../model/index.js";
+import { append, lazy, memoize, unique } from "../model/collections.js";
+import { Diff, type Facts, type KeyChange, type Resource } from "../model/index.js";
 import type { Extraction } from "./extract.js";
 import type { Evidence } from "./gather.js";
 
@@ -12,10 +12,14 @@ export function factsFrom(
   { liveKeyOf, applied, baseGiven, historyOf }: Evidence,
 ): (change: KeyChange) => Facts {
   const { configuration } = plan;
-  const claimants = lazy(() =>
-    groupBy(
-      plan.resources.filter(({ managed, diff }) => managed && diff.after != null),
-      (resource) => familyOf(resource).claimedObject?.(resource),
+  const managed = lazy(() => plan.resources.filter((resource) => resource.managed));
+  const claimants = lazy(() => byClaimedObject(managed().filter(({ diff }) => diff.after != null)));
+  // A resource that is destroyed is read as if it were planned as it was.
+  const formerClaimants = lazy(() =>
+    byClaimedObject(
+      managed().flatMap((each) =>
+        each.action === "delete" ? { ...each, diff: new Diff(null, each.diff.before) } : [],
+      ),
     ),
   );
   // Only the sources show OpenTofu's for_each on a provider. Without them, an instance's key stands for the provider's.
@@ -32,19 +36,21 @@ export function factsFrom(
   return (change) => {
     const { resource, site, key } = change;
     // A resource that is pointed at another object leaves this one's neighbours behind.
-    const claimed = familyOf(resource).claimedObject?.(resource);
-    const stays = claimed === undefined || claimed === site.objectId;
-    const others = (site.objectId && stays && claimants().get(site.objectId)) || [];
-    return {
-      configuration,
-      known: settings.catalog.find(change),
-      listedAsIntentional: settings.isIntentionalKey(key),
-      neighbours: others
+    const claimed = familyOf(resource).claimedObjects?.(resource);
+    const ids = site.objectIds.filter((id) => claimed?.includes(id) ?? true);
+    const neighboursAmong = (byObject: () => Map<string, Resource[]>): Facts["neighbours"] =>
+      unique(ids.flatMap((id) => byObject().get(id) ?? []))
         .filter((other) => isNeighbour(resource, other))
         .map((other) => {
           const family = familyOf(other);
           return { resource: other, family, declared: family.declarationOf?.(other, change) ?? null };
-        }),
+        });
+    return {
+      configuration,
+      known: settings.catalog.find(change),
+      listedAsIntentional: settings.isIntentionalKey(key),
+      neighbours: neighboursAmong(claimants),
+      formerOwner: () => neighboursAmong(formerClaimants).find(({ declared }) => declared)?.resource ?? null,
       written: lazy(() => written?.of(change) ?? null),
       baseGiven,
       history: lazy(() => historyOf(change)),
@@ -52,4 +58,12 @@ export function factsFrom(
       repeats: applied?.repeats(change) ?? false,
     };
   };
+}
+
+function byClaimedObject(resources: readonly Resource[]): Map<string, Resource[]> {
+  const byObject = new Map<string, Resource[]>();
+  for (const resource of resources) {
+    for (const id of familyOf(resource).claimedObjects?.(resource) ?? []) append(byObject, id, resource);
+  }
+  return byObject;
 }

@@ -81,7 +81,8 @@ function inquiriesOf(
       const context = chosen ?? (first && contextInProviderOf(first, extraction)) ?? fallback;
       // One file cannot tell two stacks' namesakes apart, and the current context may be any stack's.
       const trusts = ({ site }: KeyChange): boolean =>
-        all.length === 1 || (liveIsFile ? (claimantsIn(all).get(site.objectId)?.size ?? 0) < 2 : context !== undefined);
+        all.length === 1 ||
+        (liveIsFile ? site.objectIds.every((id) => (claimantsIn(all).get(id)?.size ?? 0) < 2) : context !== undefined);
       return { changes, context, trusts };
     },
   );
@@ -95,15 +96,17 @@ function contextInProviderOf({ resource, family }: KeyChange, { plan, written }:
   return textAt(plan.configuration.providerOf(resource.address)?.expressions, [name, "constant_value"]) || undefined;
 }
 
-const claimants = new WeakMap<readonly Extraction[], Map<string | null, Set<Extraction>>>();
+const claimants = new WeakMap<readonly Extraction[], Map<string, Set<Extraction>>>();
 
 /** The plans that manage each object. */
-function claimantsIn(all: readonly Extraction[]): Map<string | null, Set<Extraction>> {
+function claimantsIn(all: readonly Extraction[]): Map<string, Set<Extraction>> {
   return cached(claimants, all, () => {
-    const byObject = new Map<string | null, Set<Extraction>>();
+    const byObject = new Map<string, Set<Extraction>>();
     for (const extraction of all) {
-      const claimed = extraction.plan.resources.map((resource) => familyOf(resource).claimedObject?.(resource) ?? null);
-      for (const id of [...claimed, ...extraction.changes.map(({ site }) => site.objectId)])
+      const claimed = extraction.plan.resources.flatMap(
+        (resource) => familyOf(resource).claimedObjects?.(resource) ?? [],
+      );
+      for (const id of [...claimed, ...extraction.changes.flatMap(({ site }) => site.objectIds)])
         cached(byObject, id, () => new Set()).add(extraction);
     }
     return byObject;

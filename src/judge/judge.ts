@@ -11,6 +11,7 @@ import { disruptionBy } from "./disruption.js";
 import { type Extraction, extract } from "./extract.js";
 import { factsFrom } from "./facts.js";
 import { type Evidence, gather, type Witnesses } from "./gather.js";
+import { withHarmlessCures } from "./harmless-cures.js";
 import { impactOf } from "./impact.js";
 import { withLastingCures } from "./lasting-cures.js";
 import { withRideAlongs } from "./ride-alongs.js";
@@ -36,7 +37,10 @@ export function judge(extraction: Extraction, evidence: Evidence, settings: Sett
     const verdict = verdictFor(change, facts);
     return change.incidental && !isSpurious(verdict) ? [] : { change, facts, verdict };
   });
-  const byResource = groupBy(withLastingCures(judged, extraction), ({ change }) => change.resource);
+  const byResource = groupBy(
+    withLastingCures(withHarmlessCures(judged, extraction), extraction),
+    ({ change }) => change.resource,
+  );
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
 
   const isWithheld = withholding(plan, judged, evidence.applied);
@@ -64,7 +68,7 @@ export async function judgePlan(
   witnesses: Witnesses,
   sources?: Sources | null,
 ): Promise<JudgedPlan> {
-  const extraction = extract(plan, sources);
+  const extraction = extract(plan, sources ?? null, settings);
   const evidenceOf = await gather([extraction], witnesses);
   return judge(extraction, evidenceOf(extraction), settings);
 }

@@ -1,4 +1,4 @@
-import { OBJECT_COPIES } from "../catalog/catalog.js";
+import { mayHoldSecret } from "../catalog/catalog.js";
 import type { AppliedEvidence } from "../evidence/applied.js";
 import type { Judgement, Plan } from "../model/index.js";
 import { substringFinder } from "../text/substrings.js";
@@ -22,12 +22,13 @@ export function withholding(
   );
   const secrets = new Set<unknown>(marked);
   for (const {
+    key,
     sensitive,
     before,
     after,
     site: { object },
   } of judgements.map(({ change }) => change)) {
-    if (sensitive) secrets.add(before).add(after);
+    if (sensitive || mayHoldSecret(key)) secrets.add(before).add(after);
     if (object?.sensitive) secrets.add(object.name).add(object.namespace);
   }
   const isSecret = (value: unknown): boolean =>
@@ -35,7 +36,7 @@ export function withholding(
   return ({ change, facts }) =>
     change.sensitive ||
     change.site.withholdsValues ||
-    OBJECT_COPIES.has(change.key) ||
+    mayHoldSecret(change.key) ||
     isSecret(change.before) ||
     isSecret(change.after) ||
     (applied?.marksSensitive(change) ?? false) ||

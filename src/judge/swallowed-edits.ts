@@ -3,12 +3,13 @@ import type { Node } from "../hcl/node.js";
 import { attributeOf, blocksOf, childrenOf, expressionOf, stringOf, traversalOf, unwrap } from "../hcl/syntax.js";
 import { OPEN, stepInto, textOf, type Value } from "../hcl/value.js";
 import { memoize } from "../model/collections.js";
-import { type Notice, type Path, parseAddress, type Resource } from "../model/index.js";
+import { type MapKind, type Notice, type Path, parseAddress, type Resource } from "../model/index.js";
 import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";
 import { keyReference } from "../text/hcl.js";
 import type { Extraction } from "./extract.js";
+
 /** Warns of each declared key whose value `ignore_changes` keeps from the object. No plan will ever show it. */
-export function swallowedEditsIn({ plan, written }: Extraction): Notice[] {
+export function swallowedEditsIn({ plan, written, kinds }: Extraction): Notice[] {
   const mayIgnore = memoize((modules: string): boolean =>
     Boolean(
       written?.sources.filesOf(modules ? modules.split(".") : []).some(({ text }) => text.includes("ignore_changes")),
@@ -23,6 +24,7 @@ export function swallowedEditsIn({ plan, written }: Extraction): Notice[] {
     return ignoredPathsIn(block.node).flatMap((ignored) =>
       declaredKeysUnder(block.body, ignored).flatMap(({ path, key, declared: { value, place } }) => {
         const [text, map] = [textOf(value), diff.at(path)];
+        if (!kinds.has(mapKindNamed(path.at(-1)) as MapKind)) return [];
         // An empty value is the usual stand-in for one that is left to a server.
         if (!text || keysUnknown(map) || entriesOf(map).get(key)?.after === text) return [];
         const { file, line } = written.locationOf(place ?? block.node.place);

@@ -21,8 +21,13 @@ export type Cure = {
   | {
       edit: "extend-provider-list";
       attribute: string;
-      entries: string[] /** It covers a family of keys, which no fixed entry could. */;
+      entries: string[];
+      /** It covers a family of keys, which no fixed entry could. */
       coversFamily: boolean;
+      /** A key that is in state stays there until the next apply. */
+      needsApply: boolean;
+      /** The keys that it matches, if it does harm to those among them that are declared. */
+      harms?: KeyMatch;
     }
   /** One attribute that must differ between these resources. `kept` is a value that one of them has and should keep. */
   | {
@@ -36,3 +41,9 @@ export type Cure = {
   /** `why` says why `fix` leaves it to the user. */
   | { edit: "by-hand"; snippet: string; why: string }
 );
+
+/** One key, or all that start with a text. */
+export interface KeyMatch {
+  text: string;
+  isPrefix: boolean;
+}

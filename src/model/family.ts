@@ -1,7 +1,8 @@
 import type { Configuration } from "./configuration.js";
 import type { Cure } from "./cure.js";
-import type { Path } from "./json.js";
-import type { Entry, KeyChange, MapSite } from "./key-change.js";
+import type { Path, Step } from "./json.js";
+import type { Entry, KeyChange, MapKind, MapSite } from "./key-change.js";
+import type { Notice } from "./report.js";
 import type { Resource } from "./resource.js";
 import type { Facts, Judgement, Rule, Verdict } from "./rule.js";
 
@@ -24,6 +25,8 @@ export interface Family<Change extends KeyChange = KeyChange> {
   applySettings: readonly string[];
   /** The setting in the provider's block that names the cluster's context. */
   contextSetting?: string;
+  /** Which kind of map an attribute is. Only the search for maps goes by a name; a site then carries its kind. */
+  kindOfMap(name: Step | undefined): MapKind | undefined;
   changesOf(reading: Reading<Change["family"]>): Change[];
   /** Whatever differs from a plain map, for the map at this path. */
   describe(resource: Resource, path: Path): Partial<MapSite>;
@@ -33,12 +36,16 @@ export interface Family<Change extends KeyChange = KeyChange> {
   leaveToWriter(change: Change, facts: Facts): Cure;
   /** The last word on a verdict, once all evidence is weighed. */
   amend(judgement: Judgement<Change>): Verdict;
-  /** The object whose keys a resource declares, if its plan tells declared keys from others. */
-  claimedObject?(resource: Resource): string | null;
+  /** The objects whose keys a resource declares. Undefined if its plan does not tell declared keys from others. */
+  claimedObjects?(resource: Resource): readonly string[] | undefined;
   /** How such a resource declares the key of another's change. */
   declarationOf?(resource: Resource, change: KeyChange): Entry | null;
   /** The attribute in which any change restarts pods. */
   podTemplateOf?(resource: Resource): Path | null;
+  /** The maps of a resource that its provider's list of ignored keys reaches. */
+  mapsUnderProviderList?(resource: Resource): Pick<MapSite, "attributes" | "defaults">[];
+  /** What the findings on a resource leave unsaid. The message reads on from its address and a colon. */
+  warningOn?(resource: Resource, changes: readonly KeyChange[], kinds: ReadonlySet<MapKind>): Notice | null;
   /** What `explain` should say of a key under this family. */
   noteOn?(key: string): string | null;
 }

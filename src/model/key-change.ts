@@ -5,7 +5,7 @@ import { isContainer, type Path } from "./json.js";
 import type { Resource } from "./resource.js";
 import type { Verdict } from "./rule.js";
 
-export type MapKind = "label" | "annotation";
+export type MapKind = "label" | "annotation" | "tag";
 
 export const UNKNOWN: unique symbol = Symbol("known after apply");
 
@@ -28,8 +28,8 @@ export interface MapSite {
   attributes: Path[];
   /** The map of defaults for this one in the provider's block. */
   defaults: Path | null;
-  /** The same for every resource that manages the object which this map is on. */
-  objectId: string | null;
+  /** What any resource may call the objects that this map is on. */
+  objectIds: readonly string[];
   object: ClusterObject | null;
   /** The map's place in that object. */
   objectPath: Path | null;
@@ -43,6 +43,8 @@ export interface MapSite {
   wasEmpty: boolean;
   /** The block that held it is gone from the configuration. */
   blockRemoved: boolean;
+  /** The server may give a key back in another letter case. */
+  mayFoldCase: boolean;
   restartsPods: boolean;
   withholdsValues: boolean;
 }
@@ -56,6 +58,8 @@ export interface KeyChange extends Entry {
   operation: "add" | "update" | "remove";
   /** What `resource_drift` shows happening to the key outside Terraform. */
   outside: "written" | "deleted" | null;
+  /** The key that this plan swaps it for, which differs only in letter case. */
+  otherCase?: string;
   /** What the family can tell of the change being the author's. If that is proven, no other cause is looked for. */
   edit?: Pick<Verdict, "confidence" | "effect"> & { evidence: string };
   /** Why applying the change will fail. */

@@ -123,6 +123,8 @@ export interface Report<Rule extends string = string> {
   schemaVersion: 1;
   passed: boolean;
   summary: Summary;
+  /** There only if cloud tags were judged too. */
+  tags?: true;
   warnings: Notice[];
   /** The JSON files in the folders that were read, which are not plans. */
   skipped: string[];
@@ -131,7 +133,7 @@ export interface Report<Rule extends string = string> {
 
 export interface ServerKey {
   key: string;
-  map?: "label" | "annotation";
+  map?: "label" | "annotation" | "tag";
   kinds?: string[];
   types?: string[];
   writer?: string;
@@ -153,6 +155,8 @@ export interface Config {
   $schema?: string;
   version?: 1;
   failOn?: FailOn[] | null;
+  /** Judge cloud tags too. */
+  tags?: boolean | null;
   serverKeys?: ServerKey[] | null;
   intentionalKeys?: string[] | null;
   ignore?: Ignore[] | null;

@@ -61,6 +61,8 @@ export interface Facts {
   listedAsIntentional: boolean;
   /** The other resources that manage keys of the same object, and this key if they declare it. */
   neighbours: readonly { resource: Resource; family: Family; declared: Entry | null }[];
+  /** A resource that declared this key on the same object, and that this plan destroys. */
+  formerOwner(): Resource | null;
   written(): WrittenKey | null;
   /** The user named the last applied commit. Otherwise `history` sees only uncommitted edits, and runs git to do so. */
   baseGiven: boolean;

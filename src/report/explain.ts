@@ -44,7 +44,8 @@ function entryLines(key: string, entry: CatalogEntry): string[] {
     comesBack === undefined ? "Whether it comes back after it is removed is not confirmed." : returning,
     harm && `Removing it ${harm}.`,
     setByPeople && "People set it too, so its name alone never fails the gate.",
-    `Fix: ignore_changes = [<path>.${keyReference([`${map ?? "label"}s`], key)}], or computed_fields on a manifest.`,
+    map === "tag" && "Tags are judged only with --tags, or with tags: true in your config.",
+    `Fix: ignore_changes = [<path>.${keyReference([`${map ?? "label"}s`], key)}], or what tfchurn fix writes where that cannot work.`,
     `Source: ${source ?? "your config"}`,
   ].flatMap((line) => (line ? `  ${line}` : []));
 }

@@ -1,5 +1,5 @@
 import { compareText, groupBy, unique } from "../model/collections.js";
-import { type FixKind, isSpurious, type Notice, type PlanReport, type Report } from "../model/index.js";
+import { type FixKind, isSpurious, type Notice, type Report } from "../model/index.js";
 import { ALLOW_IMPORT_FLAG } from "../rules/cures.js";
 import { count, listOf } from "../text/words.js";
 import { bounded, MOST } from "./brevity.js";
@@ -16,23 +16,45 @@ const WRITTEN_BY_FIX: ReadonlySet<FixKind | undefined> = new Set<FixKind>([
 
 /** The warnings of the run and of its plans, at most `mostAlike` of one code. */
 export function warningsOf({ warnings, plans }: Report, mostAlike = Infinity): Notice[] {
-  const ofPlan = ({ stack, warnings: own }: PlanReport): Notice[] =>
-    own.map(({ code, message }) => ({ code, message: plans.length > 1 ? `${stack}: ${message}` : message }));
-  return [...groupBy([...warnings, ...plans.flatMap(ofPlan)], ({ code }) => code)].flatMap(([code, alike]) => {
+  const ofPlans = plans.flatMap(({ stack, warnings: own }) => own.map((notice) => ({ ...notice, stack })));
+  const said = [...groupBy(ofPlans, ({ message }) => message)].map(([message, alike]) => ({
+    code: alike[0]?.code ?? "",
+    message: plans.length > 1 ? `${listOf(alike.map(({ stack }) => stack))}: ${message}` : message,
+  }));
+  return [...groupBy([...warnings, ...said], ({ code }) => code)].flatMap(([code, alike]) => {
     const messages = alike.slice(0, mostAlike).map(({ message }) => sentence(message));
     if (alike.length > mostAlike) messages.push(`… and ${alike.length - mostAlike} more like this (${code}).`);
     return messages.map((message) => ({ code, message }));
   });
 }
 
-export function summaryLine({ summary, skipped }: Report): string {
+/** The warnings which say that some map was not looked into. */
+const UNSEEN: ReadonlySet<string> = new Set([
+  "unreadable-document",
+  "unseen-document",
+  "unexplained-update",
+  "unknown-map",
+  "deferred-changes",
+  "incomplete-plan",
+]);
+
+function nothingFound({ tags, plans }: Report, where: string): string {
+  const kinds = tags ? "label, annotation or tag" : "label or annotation";
+  const isPartial = plans.some(({ warnings }) => warnings.some(({ code }) => UNSEEN.has(code)));
+  return isPartial
+    ? `Some maps could not be seen. The rest show no ${kinds} change${where}.`
+    : `No ${kinds} changes${where}.`;
+}
+
+export function summaryLine(report: Report): string {
+  const { summary, skipped } = report;
   const { intentional } = summary.byClassification;
   const { plans, errors, changes, plannedChanges, causedByChurn } = summary;
   const where = plans > 1 ? ` in ${count(plans - errors, "plan")}` : "";
   const counted = `${changes - intentional} spurious and ${count(intentional, "intentional change")}${where}.`;
   const exist = `${causedByChurn === 1 ? "exists" : "exist"} only because of churn.`;
   return [
-    errors < plans && (changes === 0 ? `No label or annotation changes${where}.` : counted),
+    errors < plans && (changes === 0 ? nothingFound(report, where) : counted),
     causedByChurn > 0 && `${causedByChurn} of ${count(plannedChanges, "planned resource change")} ${exist}`,
     skipped.length > 0 &&
       `Skipped ${count(skipped.length, "JSON file that is not a plan", "JSON files that are not plans")}.`,

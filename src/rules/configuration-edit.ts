@@ -1,5 +1,5 @@
 import type { Judgement, KeyChange, Ruling, Verdict } from "../model/index.js";
-import { defineRule, intentional, isProvenEdit } from "../model/index.js";
+import { defineRule, intentional, isProvenEdit, withoutInstanceKeys } from "../model/index.js";
 import { ADVICE } from "./cures.js";
 
 export const configurationEdit = defineRule({
@@ -10,8 +10,13 @@ export const configurationEdit = defineRule({
     why: "The evidence shows that the change comes from the configuration, or nothing points to another cause.",
     fix: ADVICE.nothing,
   },
-  check({ change, verdict }: Judgement): Ruling | null {
-    return isProvenEdit(change) ? verdict : null;
+  check({ change, facts, verdict }: Judgement): Ruling | null {
+    if (isProvenEdit(change)) return verdict;
+    const isUndeclared = change.operation === "remove" && !facts.neighbours.some(({ declared }) => declared);
+    const owner = isUndeclared && facts.formerOwner();
+    if (!owner) return null;
+    const evidence = `${withoutInstanceKeys(owner.address)} declared this key, and this plan destroys it.`;
+    return intentional(evidence, { confidence: "proven" });
   },
 });
 

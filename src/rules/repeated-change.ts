@@ -19,7 +19,8 @@ export const repeatedChange = defineRule({
       confidence: "proven",
       effect: verdict.effect === "apply-fails" ? "apply-fails" : "recurs",
     } as const;
-    if (isSpurious(verdict) && verdict.confidence !== "unsure") return { ...noted(verdict, REPEATED), ...proof };
+    const causeIsKnown = verdict.confidence !== "unsure" || change.otherCase !== undefined;
+    if (isSpurious(verdict) && causeIsKnown) return { ...noted(verdict, REPEATED), ...proof };
     if (change.operation !== "add") {
       const evidence = ["Something writes this key again after each apply.", REPEATED];
       return { ...proof, evidence, cure: leaveToWriter(judgement) };

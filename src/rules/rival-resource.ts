@@ -5,8 +5,8 @@ export const rivalResource = defineRule({
   id: "rival-resource",
   classification: "server-applied",
   docs: {
-    title: "Another resource declares the key that this one removes",
-    why: "One resource manages an object's whole map, and another one, such as a `kubernetes_labels`, sets a key in it. Each apply undoes the other resource's work.",
+    title: "Another resource declares the key that this one undoes",
+    why: "One resource manages an object's whole map, and another one, such as a `kubernetes_labels` or an `aws_ec2_tag`, sets a key in it. Each apply undoes the other resource's work.",
     fix: "Put the key into `ignore_changes` on the resource that manages the whole map, or declare it only there.",
   },
   check(judgement: Judgement): Ruling | null {
@@ -26,6 +26,8 @@ export const rivalResource = defineRule({
 });
 
 export function rivalOf({ change, facts }: Judgement): Resource | undefined {
-  if (change.operation !== "remove" || change.site.state !== "live-keys") return undefined;
-  return facts.neighbours.find(({ declared }) => declared)?.resource;
+  const { operation, outside, before, site } = change;
+  if (site.state !== "live-keys" || (operation !== "remove" && outside !== "written")) return undefined;
+  return facts.neighbours.find(({ declared }) => declared && (operation === "remove" || declared.after === before))
+    ?.resource;
 }

@@ -4,6 +4,7 @@ import { authorEdit } from "./author-edit.js";
 import { catalogKey } from "./catalog-key.js";
 import { configurationEdit, presumedEdit } from "./configuration-edit.js";
 import { intentionalKey } from "./intentional-key.js";
+import { keyCase } from "./key-case.js";
 import { keyFamilyOf } from "./key-family.js";
 import { machineValue } from "./machine-value.js";
 import { neverLanded } from "./never-landed.js";
@@ -19,6 +20,7 @@ export const LAST_RULES = [
   volatileValue,
   configurationEdit,
   rivalResource,
+  keyCase,
   catalogKey,
   machineValue,
   outsideWrite,
@@ -48,7 +50,7 @@ export function verdictFor(change: KeyChange, facts: Facts): Verdict {
   const verdict = change.family.amend(judgement);
   if (verdict.classification !== "server-applied") return verdict.writer ? { ...verdict, writer: undefined } : verdict;
   verdict.writer ??= facts.known?.writer;
-  const isNew = !facts.known || facts.known.setByPeople;
+  const isNew = (!facts.known || facts.known.setByPeople) && change.otherCase === undefined;
   if (convicted && isNew && verdict.confidence !== "unsure" && !verdict.reprieve)
     verdict.configEntry = entryFor({ change, facts, verdict });
   if (!verdict.byName || verdict.confidence !== "likely" || verdict.reprieve || verdict.managers) return verdict;

@@ -2,7 +2,7 @@ import { merge } from "../hcl/functions.js";
 import type { Place } from "../hcl/node.js";
 import type { Mapping, Member, Value } from "../hcl/value.js";
 import { either, isNull, mapping, member, NULL, OPEN, stepInto, textOf, unknownFrom } from "../hcl/value.js";
-import { at, type MapSite, type Path, type Resource } from "../model/index.js";
+import { at, type KeyMatch, type MapSite, type Path, type Resource } from "../model/index.js";
 import type { Trace } from "./trace.js";
 
 /** What one side of the configuration says of a key. */
@@ -61,7 +61,7 @@ export function keyIn(map: Mapping | null, key: string): DeclaredKey {
 export function declaredMap(
   trace: Trace,
   resource: Resource,
-  site: MapSite,
+  site: Pick<MapSite, "attributes" | "defaults">,
   address = resource.address,
   trustsIndexes = true,
 ): Mapping | null | undefined {
@@ -77,4 +77,13 @@ export function declaredMap(
   const provider = trace.provider(address, resource.address)?.body ?? (planned === undefined ? NULL : OPEN);
   const defaults = mapAt(provider, site.defaults);
   return defaults ? merge([defaults, own ?? NULL]) : own;
+}
+
+/** Finds a key in text that cannot be evaluated: as a map's entry, or as the name in a block. */
+export function declarationPatterns({ text, isPrefix }: KeyMatch): { entry: RegExp; block: RegExp } {
+  const key = text.replace(/[^\w]/g, "\\$&") + (isPrefix ? `[^"'\\s=]*` : "");
+  return {
+    entry: new RegExp(`(?:^|[\\s"'{,])${key}["']?\\s*[=:]`, "m"),
+    block: new RegExp(`\\b(?:key|label)\\s*=\\s*"${key}"`),
+  };
 }

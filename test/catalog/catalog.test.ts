@@ -81,3 +81,26 @@ test("Grafana's computed annotations get no edit that cannot work", async () => 
   const change = update("grafana_apps_dashboard_dashboard_v2.web", body({ "grafana.app/updatedBy": "x" }), body({}));
   expect(await findingsOf(planOf([change]))).toMatchObject([{ fix: { kind: "edit-configuration", snippet: "" } }]);
 });
+
+// Public Terraform code declares all that are marked.
+test.each([
+  ["aws_subnet", "kubernetes.io/cluster/main", "declared"],
+  ["aws_instance", "AmazonECSManaged", "declared"],
+  ["aws_instance", "QSConfigName-07fbk", "declared"],
+  ["aws_security_group", "elbv2.k8s.aws/cluster", "declared"],
+  ["aws_vpc_endpoint", "GuardDutyManaged", "declared"],
+  ["azurerm_linux_web_app", "hidden-link: /app-insights-conn-string", "declared"],
+  ["azurerm_portal_dashboard", "hidden-title", "declared"],
+  ["azurerm_public_ip", "k8s-azure-service", "declared"],
+  ["databricks_cluster", "ResourceClass", "declared"],
+  ["aws_iam_role", "maid_status", "a tool's"],
+  ["aws_iam_role", "AutoTag_Creator", "a tool's"],
+  ["aws_instance", "GuardDutyManaged", "a person's"],
+  ["aws_subnet", "karpenter.sh/discovery", "a person's"],
+  ["azurerm_resource_group", "kubernetes.io/cluster/main", "a person's"],
+])("on %s, the tag %s is %s", async (type, key, whose) => {
+  const change = update(`${type}.web`, { tags: { [key]: "SingleNode" } }, { tags: {} });
+  const resource_drift = [update(change.address, change.change.after, change.change.before)];
+  const fails = async (rest) => (await findingsOf(planOf([change], rest), { tags: true }))[0].fails;
+  expect([await fails({}), await fails({ resource_drift })]).toEqual([whose === "a tool's", whose !== "a person's"]);
+});

@@ -35,6 +35,9 @@ const EXAMPLES = {
   "rival-manager": ["other-stack-patch", "live"],
   "patch-conflict": ["template-annotations-restart"],
   "manifest-server-write": ["job-manifest"],
+  "ignored-tag": ["vpc-declares-ignored-tag"],
+  "repeated-default-tag": ["import-tag-equals-default"],
+  "key-case": ["tag-azure-key-case"],
   "intentional-key": ["import-helm-owned", "config"],
 };
 
@@ -47,7 +50,8 @@ Each changed key gets one rule's verdict. A key's name alone decides little: the
 ## What counts as a change
 
 - Maps named \`labels\` or \`annotations\`, or ending in \`_labels\` or \`_annotations\`, at any depth of any managed resource. Lists of \`{label|key, value}\` blocks count too, by key.
-- A map that the plan shows in several attributes (its [mirrors](terms.md#mirror)) counts once: a manifest's \`manifest\` and \`object\`, and Google's \`labels\`, \`terraform_labels\` and \`effective_labels\`.
+- With \`--tags\`, also maps named \`tags\` or ending in \`_tags\`, and \`tag\` blocks. See [Tags](tags.md).
+- A map that the plan shows in several attributes (its [mirrors](terms.md#mirror)) counts once: a manifest's \`manifest\` and \`object\`, AWS's \`tags\` and \`tags_all\`, and Google's \`labels\`, \`terraform_labels\` and \`effective_labels\`.
 - \`null\` and \`{}\` are the same map. A key or map that is known only after apply is not removed.
 - Keys of a resource that is only created or destroyed are not changes, except a null in a manifest. Outside manifests, the blocks of a list are paired by \`name\`.
 
@@ -64,7 +68,7 @@ These are reported with \`churns: false\`, and pass even with \`--strict\`:
 
 async function sectionOf({ id: rule, classification, docs: { title, why, fix } }) {
   const [name, evidence] = EXAMPLES[rule];
-  const { text, json, folder } = fixture(name);
+  const { text, json, folder, config } = fixture(name);
   const options = {
     live: () => json("live"),
     base: () => sourcesIn(`${folder}/base`),
@@ -75,15 +79,17 @@ async function sectionOf({ id: rule, classification, docs: { title, why, fix } }
       ? (await check(text("next-plan"), { applied: text("plan") })).plans[0].findings
       : await findingsWithSources(json("plan"), {
           now: sourcesIn(folder),
+          config,
           ...(evidence && { [evidence]: options[evidence]() }),
         });
-  const finding = findings.find((each) => each.rule === rule);
-  expect(finding?.classification, rule).toBe(classification);
+  const finding = findings.find((each) => each.rule === rule && each.classification === classification);
+  expect(finding, rule).toBeDefined();
+  const flag = evidence ?? (config.tags && "tags");
   const example = [finding.address, changeLine(finding), verdictLine(finding), finding.fix?.snippet].filter(Boolean);
   return [
     `## ${rule}`,
     `${title}.`,
-    `**[Example](../${folder})**${evidence ? `, with \`--${evidence}\`` : ""}: ${json("expected").story}`,
+    `**[Example](../${folder})**${flag ? `, with \`--${flag}\`` : ""}: ${json("expected").story}`,
     `\`\`\`\n${example.join("\n")}\n\`\`\``,
     `**Why:** ${why}`,
     `**Fix:** ${fix}\n`,

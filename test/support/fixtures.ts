@@ -4,13 +4,15 @@ export const fixtures = ["recorded", "modelled"].flatMap((group) =>
   readdirSync(`fixtures/${group}`).map((name) => {
     const folder = `fixtures/${group}/${name}`;
     const text = (file: string) => readFileSync(`${folder}/${file}.json`, "utf8");
+    const { changes, args = [] } = JSON.parse(text("expected"));
     return {
       name,
       folder,
       text,
       json: (file: string) => JSON.parse(text(file)),
       has: (file: string) => existsSync(`${folder}/${file}.json`),
-      changes: JSON.parse(text("expected")).changes,
+      changes,
+      config: { tags: args.includes("--tags") },
     };
   }),
 );

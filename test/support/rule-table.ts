@@ -167,3 +167,31 @@ export function ruleTable(rule: string, { takes, leaves }) {
 }
 
 export const saying = (...parts: string[]) => parts.map((part) => expect.stringContaining(part));
+
+const TAGS = { tags: true };
+
+export const tagged = (given) => scenario({ type: "azurerm_thing", path: ["tags"], config: TAGS, ...given });
+
+/** `from`, `to` and `drifted` are the key in `tags`, and `all` is the pair in `tags_all`. */
+export function awsTag({ all = undefined, ignoreTags = undefined, type = "aws_subnet", ...given }) {
+  const [before, after] = (all ?? [given.from, given.to]).map((value) => ({
+    tags_all: value === LATER ? undefined : { [given.key ?? KEY]: value },
+  }));
+  const built = tagged({
+    type,
+    base: { id: "subnet-1", arn: "arn:aws:ec2:::subnet/subnet-1" },
+    before,
+    after,
+    change: all?.[1] === LATER ? { after_unknown: { tags_all: true } } : {},
+    plan: providerWith(type, ignoreTags ? { ignore_tags: [ignoreTags] } : {}),
+    ...given,
+  });
+  for (const { change } of built.plan.resource_drift)
+    change.before = { ...change.before, tags_all: change.before.tags };
+  return built;
+}
+
+/** A resource whose plan has nothing to change, or destroys it. */
+export function resting(address: string, attributes: object, action = "no-op") {
+  return update(address, attributes, action === "delete" ? null : attributes, { change: { actions: [action] } });
+}

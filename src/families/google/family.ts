@@ -18,7 +18,7 @@ export const google = {
   types: /^google_/,
   rules: [importEffectiveLabel],
   changesOf: (reading: Reading): MirroredChange[] =>
-    mirroredChanges(reading).map((change) => {
+    mirroredChanges(reading, "first").map((change) => {
       const [, , effective] = change.mirrored;
       return effective?.before != null && effective.before === effective.after
         ? { ...change, edit: MOVED_TO_DEFAULTS }

@@ -15,7 +15,11 @@ function changesOf(reading: Reading): KeyChange[] {
   );
   if (!changesInPlace(resource) || typeof before !== "string" || typeof after !== "string" || before === after)
     return [];
-  const maps = findMaps(new Diff(parseYaml(before)[0], parseYaml(after)[0]), { pairByName: false, unchanged: false });
+  const maps = findMaps(new Diff(parseYaml(before)[0], parseYaml(after)[0]), {
+    kindOfMap: reading.family.kindOfMap,
+    pairByName: false,
+    unchanged: false,
+  });
   return maps.flatMap((map) => changesInMap(reading, map, null));
 }
 

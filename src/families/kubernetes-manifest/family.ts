@@ -2,7 +2,7 @@ import type { ClusterObject, Entry, KeyChange, MapSite, Path, Reading, Resource 
 import { at, currentText, textAt } from "../../model/index.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
 import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
-import { declaredAt, objectNamedBy, plannedObjectId, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
+import { declaredAt, objectNamedBy, plannedObjectIds, rollsPods, siteOn } from "../kubernetes/kubernetes.js";
 import { sharedFieldManager } from "../kubernetes/shared-field-manager.js";
 import { type Naming, spellingsOf } from "../plain/spellings.js";
 import { type ManifestChange, manifestChanges } from "./changes.js";
@@ -60,7 +60,7 @@ export const kubernetesManifest = {
       ? undefined
       : (textAt(diff.after, ["field_manager", 0, "name"]) ?? "Terraform"),
   defaultManager: null,
-  claimedObject: (resource: Resource): string | null => plannedObjectId(resource, objectOf),
+  claimedObjects: (resource: Resource): string[] => plannedObjectIds(resource, objectOf),
   declarationOf: (resource: Resource, { site, key }: KeyChange): Entry | null =>
     site.objectPath && declaredAt(resource, ["manifest", ...site.objectPath, key]),
   podTemplateOf: (resource: Resource): Path | null =>

@@ -1,7 +1,13 @@
 import type { ClusterObject, Entry, KeyChange, MapSite, Path, Reading, Resource } from "../../model/index.js";
 import { currentText, Diff, member, renderPath, textAt } from "../../model/index.js";
 import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
-import { declaredAt, type KubernetesFamily, objectNamedBy, plannedObjectId, siteOn } from "../kubernetes/kubernetes.js";
+import {
+  declaredAt,
+  type KubernetesFamily,
+  objectNamedBy,
+  plannedObjectIds,
+  siteOn,
+} from "../kubernetes/kubernetes.js";
 import { sharedFieldManager } from "../kubernetes/shared-field-manager.js";
 import { changesInMap, plainChanges } from "../plain/plain.js";
 import { patchConflict } from "./patch-conflict.js";
@@ -82,7 +88,7 @@ export const kubernetesPatch = {
   }),
   managerOf: ({ diff }: Resource): string | undefined =>
     diff.child("field_manager").unknown ? undefined : (textAt(diff.after, ["field_manager"]) ?? "Terraform"),
-  claimedObject: (resource: Resource): string | null => plannedObjectId(resource, objectOf),
+  claimedObjects: (resource: Resource): string[] => plannedObjectIds(resource, objectOf),
   declarationOf(resource: Resource, { site, key }: KeyChange): Entry | null {
     const map = MAPS.find((name) => renderPath(objectPathOf(resource, [name])) === renderPath(site.objectPath ?? []));
     return map ? declaredAt(resource, [map, key]) : null;

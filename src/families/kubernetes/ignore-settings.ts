@@ -43,6 +43,7 @@ export function ignoreInProvider({ site, key }: KeyChange, family: string | null
     attribute: ignoreSettingFor(site),
     entries: [`^${pattern}$`],
     coversFamily: family !== null,
+    needsApply: true,
   };
 }
 

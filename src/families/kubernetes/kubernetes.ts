@@ -41,7 +41,7 @@ export function siteOn(
   const place = inRootMetadata({ objectPath }) ? (kind ?? null) : inPodTemplate ? POD_TEMPLATE : null;
   return {
     object,
-    objectId: object && objectKey(object),
+    objectIds: object ? [objectKey(object)] : [],
     objectPath,
     place,
     restartsPods: inPodTemplate && rollsPods(kind),
@@ -73,11 +73,8 @@ export function declaredAt({ diff }: Resource, path: Path): Entry | null {
   return typeof entry.after === "string" ? entry : null;
 }
 
-/** The id of the object that a resource will manage once the plan is applied. */
-export function plannedObjectId(
-  resource: Resource,
-  objectOf: (resource: Resource) => ClusterObject | null,
-): string | null {
+/** The id of the object that a resource will manage once the plan is applied, if that is known. */
+export function plannedObjectIds(resource: Resource, objectOf: (resource: Resource) => ClusterObject | null): string[] {
   const object = objectOf({ ...resource, diff: new Diff(null, resource.diff.after) });
-  return object && objectKey(object);
+  return object ? [objectKey(object)] : [];
 }

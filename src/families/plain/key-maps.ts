@@ -1,4 +1,4 @@
-import type { Entry, MapKind, Path, Step } from "../../model/index.js";
+import type { Entry, Family, MapKind, Path, Step } from "../../model/index.js";
 import { Diff, entryOf, isContainer, isRecord, marksAnything, member, textAt } from "../../model/index.js";
 
 /** A map of keys within a value. */
@@ -13,16 +13,17 @@ export interface KeyMap {
 }
 
 export interface Search {
+  kindOfMap: Family["kindOfMap"];
   /** Follow list elements by their `name`, so that deleting one does not shift the rest. */
   pairByName: boolean;
   /** Also visit the parts that the plan leaves as they are. */
   unchanged: boolean;
 }
 
-/** Which kind of map an attribute is. Only the search for maps goes by a name; a site then carries its kind. */
 export function mapKindNamed(step: Step | undefined): MapKind | undefined {
+  if (step === "tag") return step;
   if (typeof step !== "string" || !step.endsWith("s") || step.endsWith("match_labels")) return undefined;
-  return step.match(/(?:^|_)(label|annotation)s$/)?.[1] as MapKind | undefined;
+  return step.match(/(?:^|_)(label|annotation|tag)s$/)?.[1] as MapKind | undefined;
 }
 
 export function findMaps(root: Diff, search: Search): KeyMap[] {
@@ -41,8 +42,8 @@ export function findMaps(root: Diff, search: Search): KeyMap[] {
       const diff = parent.child(step, priorStep);
       path.push(step);
       priorPath.push(priorStep);
-      const kind = mapKindNamed(step);
-      if (kind && holdsKeys(before) && holdsKeys(after)) {
+      const kind = search.kindOfMap(step);
+      if (kind && holdsKeys(before, step, kind) && holdsKeys(after, step, kind)) {
         found.push({ kind, path: [...path], priorPath: [...priorPath], diff, blockRemoved });
       } else {
         visit(diff, blockRemoved || (typeof step === "number" && after === undefined && !diff.unknown));
@@ -65,13 +66,21 @@ function priorIndexes({ before, after }: Diff): number[] | null {
   return prior && planned ? [...planned.keys()].map((name) => prior.get(name) ?? -1) : null;
 }
 
-function holdsKeys(side: unknown): boolean {
-  if (Array.isArray(side)) return side.every((block) => isRecord(block) && isKeyedBlock(block));
-  return isRecord(side) ? !Object.values(side).some(isContainer) : side == null;
+/** A list of strings holds none, and nor does an object that is called `tag`. */
+export function holdsKeys(side: unknown, name: Step | undefined, kind: MapKind): boolean {
+  if (Array.isArray(side)) return side.every((block) => isRecord(block) && isKeyedBlock(block, kind));
+  return isRecord(side) ? name !== "tag" && !Object.values(side).some(isContainer) : side == null;
 }
 
-function isKeyedBlock(block: object): boolean {
-  return Object.keys(block).every((name) => name === "label" || name === "key" || name === "value");
+// A tag's block may also have flags, such as `propagate_at_launch`.
+function isKeyedBlock(block: object, kind: MapKind): boolean {
+  return Object.entries(block).every(
+    ([name, value]) =>
+      name === "label" ||
+      name === "key" ||
+      name === "value" ||
+      (kind === "tag" && typeof (value ?? true) === "boolean"),
+  );
 }
 
 export function isBlockList({ before, after }: Diff): boolean {

@@ -8,19 +8,20 @@ export interface MirroredChange extends KeyChange {
   mirrored: Entry[];
 }
 
-/** The changes of a resource whose family describes mirrors. A key counts once, as the first mirror to change has it. */
-export function mirroredChanges(reading: Reading): MirroredChange[] {
+/** The changes of a resource whose family describes mirrors. A key counts once, as the `first` or `last` mirror to change has it. */
+export function mirroredChanges(reading: Reading, decisive: "first" | "last"): MirroredChange[] {
   const byKey = groupBy(
     plainChanges(reading),
     ({ site, key }) => `${renderPath(site.attributes[0] ?? site.path)}\0${key}`,
   );
   return [...byKey.values()].flatMap((changes) => {
     const { attributes = [] } = changes[0]?.site ?? {};
-    const [first] = attributes.flatMap((path) => changes.filter(({ site }) => site.path.at(-1) === path.at(-1)));
+    const inOrder = attributes.flatMap((path) => changes.filter(({ site }) => site.path.at(-1) === path.at(-1)));
+    const chosen = inOrder.at(decisive === "first" ? 0 : -1);
     const [path, mirror] = attributes;
-    if (!first || !path || !mirror) return changes.map((change) => ({ ...change, mirrored: [] }));
-    const mirrored = attributes.map((each) => entryOf(reading.resource.diff.at([...each, first.key])));
-    const site = siteOf(reading, { ...first.site, path, priorPath: path, diff: reading.resource.diff.at(path) });
-    return { ...first, site, mirrored, sensitive: [...changes, ...mirrored].some(({ sensitive }) => sensitive) };
+    if (!chosen || !path || !mirror) return changes.map((change) => ({ ...change, mirrored: [] }));
+    const mirrored = attributes.map((each) => entryOf(reading.resource.diff.at([...each, chosen.key])));
+    const site = siteOf(reading, { ...chosen.site, path, priorPath: path, diff: reading.resource.diff.at(path) });
+    return { ...chosen, site, mirrored, sensitive: [...changes, ...mirrored].some(({ sensitive }) => sensitive) };
   });
 }

@@ -1,4 +1,4 @@
-import { lazy } from "../../model/collections.js";
+import { groupBy, lazy } from "../../model/collections.js";
 import type {
   Diff,
   Entry,
@@ -12,7 +12,7 @@ import type {
 } from "../../model/index.js";
 import { at, changesInPlace, entryOf, operationOf, renderPath } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
-import { entriesOf, findMaps, isBlockList, type KeyMap, keysUnknown } from "./key-maps.js";
+import { entriesOf, findMaps, isBlockList, type KeyMap, keysUnknown, mapKindNamed } from "./key-maps.js";
 import { type Naming, passesThroughSet, spellingsOf } from "./spellings.js";
 
 /** Any provider that tfchurn has no particular knowledge of. */
@@ -20,6 +20,7 @@ export const plain = {
   types: /^/,
   rules: [],
   applySettings: [],
+  kindOfMap: mapKindNamed,
   changesOf: plainChanges,
   describe: (): Partial<MapSite> => ({}),
   wasImported: ({ importing }: Resource): boolean => importing,
@@ -30,7 +31,11 @@ export const plain = {
 /** The key changes of a resource whose maps have no mirrors. */
 export function plainChanges<Own extends Family>(reading: Reading<Own>): (KeyChange & { family: Own })[] {
   if (!changesInPlace(reading.resource)) return [];
-  const maps = findMaps(reading.resource.diff, { pairByName: true, unchanged: false });
+  const maps = findMaps(reading.resource.diff, {
+    kindOfMap: reading.family.kindOfMap,
+    pairByName: true,
+    unchanged: false,
+  });
   return maps.flatMap((map) => changesInMap(reading, map, reading.resource.drift));
 }
 
@@ -47,7 +52,7 @@ export function changesInMap<Own extends Family>(
   const entries = keysUnknown(map.diff)
     ? reading.volatileKeysOf(site()).map((key): [string, Entry] => [key, entryOf(map.diff.child(key))])
     : [...entriesOf(map.diff)];
-  return entries.flatMap(([key, entry]) => {
+  const changes = entries.flatMap(([key, entry]): (KeyChange & { family: Own }) | [] => {
     const before = entry.before ?? undefined;
     const after: Entry["after"] = entry.after ?? undefined;
     if (before === after) return [];
@@ -55,6 +60,17 @@ export function changesInMap<Own extends Family>(
     const [operation, outside] = [operationOf(entry), outsideChange(drifted?.get(key))];
     return { resource, family, site: site(), key, before, after, sensitive, operation, outside };
   });
+  if (changes.length > 1 && site().mayFoldCase) pairByCase(changes);
+  return changes;
+}
+
+function pairByCase(changes: readonly KeyChange[]): void {
+  for (const alike of groupBy(changes, ({ key }) => key.toLowerCase()).values()) {
+    const [removal, addition] = ["remove", "add"].map((wanted) => alike.find(({ operation }) => operation === wanted));
+    if (removal && addition && removal.before === addition.after) {
+      [removal.otherCase, addition.otherCase] = [addition.key, removal.key];
+    }
+  }
 }
 
 export function siteOf(
@@ -72,7 +88,7 @@ export function siteOf(
     spellings: spellingsOf(resource.diff.before, path, naming),
     attributes: [path],
     defaults: null,
-    objectId: null,
+    objectIds: [],
     object: null,
     objectPath: null,
     place: null,
@@ -80,6 +96,7 @@ export function siteOf(
     indexable: !isBlockList(diff) && !passesThroughSet(resource.type, path),
     wasEmpty: Object.values(diff.before ?? {}).every((value) => value == null),
     blockRemoved,
+    mayFoldCase: kind === "tag",
     restartsPods: false,
     withholdsValues: false,
     ...family.describe(resource, path),

@@ -1,0 +1,45 @@
+import type { Family, KeyChange, MapKind, MapSite, Notice, Path, Reading, Resource } from "../../model/index.js";
+import { entryOf } from "../../model/index.js";
+import { type MirroredChange, mirroredChanges } from "../plain/mirrors.js";
+import { outsideChange, plain } from "../plain/plain.js";
+import { leaveTagToWriter } from "./ignore-tags.js";
+import { ignoredTag } from "./ignored-tag.js";
+import { kindOfMap, mapsUnderIgnoreTags, tagMapAt } from "./maps.js";
+import { repeatedDefaultTag } from "./repeated-default-tag.js";
+import { claimedObjects, declarationOf, lostTagWarning, objectIdsOf } from "./rivals.js";
+
+const MOVED_TO_DEFAULTS: KeyChange["edit"] = {
+  evidence: "The tag leaves the resource, and the provider's default_tags gives it the same value.",
+  confidence: "proven",
+  effect: "no-op",
+};
+
+// An edit to default_tags shifts keys in and out of `tags` as drift, so only tags_all tells what happens to the object.
+function changesOf(reading: Reading): MirroredChange[] {
+  return mirroredChanges(reading, "last").map((change) => {
+    const [[, all], [, path]] = [change.mirrored, change.site.attributes];
+    if (!all || !path) return change;
+    const drifted = reading.resource.drift?.at([...path, change.key]);
+    const seen = { ...change, outside: outsideChange(drifted && entryOf(drifted)) };
+    return change.operation === "remove" && all.after === change.before ? { ...seen, edit: MOVED_TO_DEFAULTS } : seen;
+  });
+}
+
+/** hashicorp/aws. */
+export const aws = {
+  ...plain,
+  types: /^aws_/,
+  rules: [ignoredTag, repeatedDefaultTag],
+  kindOfMap,
+  changesOf,
+  describe: (resource: Resource, path: Path): Partial<MapSite> =>
+    kindOfMap(path.at(-1)) === "tag"
+      ? { ...tagMapAt(resource, path), objectIds: objectIdsOf(resource, path), mayFoldCase: false }
+      : {},
+  leaveToWriter: leaveTagToWriter,
+  claimedObjects,
+  declarationOf,
+  mapsUnderProviderList: mapsUnderIgnoreTags,
+  warningOn: (resource: Resource, _: readonly KeyChange[], kinds: ReadonlySet<MapKind>): Notice | null =>
+    kinds.has("tag") ? lostTagWarning(resource) : null,
+} satisfies Family;

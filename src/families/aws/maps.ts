@@ -1,0 +1,50 @@
+import { type MapKind, type MapSite, member, type Path, type Resource, type Step } from "../../model/index.js";
+import { mapKindNamed } from "../plain/key-maps.js";
+
+type TagMap = Pick<MapSite, "attributes" | "defaults">;
+
+const DEFAULT_TAGS: Path = ["default_tags", 0, "tags"];
+/** `tags_all` is `tags` with the provider's defaults added, and without the tags that it ignores. */
+const MIRRORED = ["tags", "tags_all"];
+const OWN_MAPS = ["tags", "tag", "volume_tags"];
+const DEVICES = ["root_block_device", "ebs_block_device"];
+
+export function kindOfMap(name: Step | undefined): MapKind | undefined {
+  return name === "tags_all" ? "tag" : mapKindNamed(name);
+}
+
+export function tagMapAt({ diff }: Resource, path: Path): TagMap {
+  const [block, name] = [path.slice(0, -1), path.at(-1)];
+  const { before, after, unknownMask } = diff.at(block);
+  const isMirrored =
+    MIRRORED.includes(String(name)) &&
+    [before, after, unknownMask].some((side) => member(side, "tags_all") !== undefined);
+  if (isMirrored) return { attributes: MIRRORED.map((each) => [...block, each]), defaults: DEFAULT_TAGS };
+  return { attributes: [path], defaults: name === "volume_tags" ? DEFAULT_TAGS : null };
+}
+
+/** A resource such as `aws_ec2_tag`, which sets one tag on an object that something else created. */
+export function isSingleTag({ type }: Resource): boolean {
+  return type.endsWith("_tag");
+}
+
+/** Whether these are the object's own tags, as opposed to a filter or a template for other objects. */
+export function isReachedByIgnoreTags(resource: Resource, path: Path): boolean {
+  const isOwn = path.length === 1 ? OWN_MAPS : DEVICES.includes(String(path[0])) ? ["tags"] : [];
+  return isOwn.includes(String(path.at(-1))) && !isSingleTag(resource);
+}
+
+export function deviceBlocksOf({ diff }: Resource): Path[] {
+  return DEVICES.flatMap((name) =>
+    diff
+      .child(name)
+      .steps()
+      .map((index) => [name, index]),
+  );
+}
+
+export function mapsUnderIgnoreTags(resource: Resource): TagMap[] {
+  if (isSingleTag(resource)) return [];
+  const paths = [...OWN_MAPS.map((name) => [name]), ...deviceBlocksOf(resource).map((block) => [...block, "tags"])];
+  return paths.map((path) => tagMapAt(resource, path));
+}

@@ -1,0 +1,25 @@
+import { defineRule, type Judgement, type Ruling } from "../../model/index.js";
+import { editConfiguration } from "../../rules/cures.js";
+import type { MirroredChange } from "../plain/mirrors.js";
+
+export const repeatedDefaultTag = defineRule({
+  id: "repeated-default-tag",
+  classification: "import-drift",
+  docs: {
+    title: "The plan adds a tag that the object has from default_tags",
+    why: "`tags_all` has the tag with this value already. When the aws provider reads an object, it counts such a tag as a default and leaves it out of `tags`. From version 5 that happens once, usually after an import. Before version 5 it happens in every plan.",
+    fix: "Delete the tag from the resource, since `default_tags` sets it. From version 5, one apply settles it too.",
+  },
+  check({ change }: Judgement<MirroredChange>): Ruling | null {
+    const [, all] = change.mirrored;
+    if (change.operation !== "add" || all?.before !== change.after) return null;
+    const evidence = [
+      "The object already has this value from default_tags, as tags_all shows. Only state lacks the key.",
+    ];
+    const cure = editConfiguration(
+      "Delete the tag from the resource. From version 5 of the provider, one apply settles it too.",
+      "The tag may be in a map that resources under other defaults share.",
+    );
+    return { confidence: "proven", effect: "no-op", evidence, cure };
+  },
+});

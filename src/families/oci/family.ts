@@ -1,0 +1,34 @@
+import type { Cure, Facts, Family, KeyChange, MapSite } from "../../model/index.js";
+import { ignoreKey } from "../../rules/cures.js";
+import { plain } from "../plain/plain.js";
+
+const DEFINED_TAGS = "defined_tags";
+
+// The setting takes whole keys, hides edits to those that are declared, and misses a map in a nested block.
+function leaveToWriter(change: KeyChange, { known }: Facts): Cure {
+  const narrow = ignoreKey(change);
+  if (change.site.pathText !== DEFINED_TAGS || change.operation !== "remove") return narrow;
+  const wide: Cure = {
+    kind: "provider-ignore",
+    summary: "Add this to the oci provider's block. It also hides edits to a tag of that name, so do not declare one.",
+    edit: "extend-provider-list",
+    attribute: "ignore_defined_tags",
+    entries: [change.key],
+    // A tenancy's defaults stamp every resource that is yet to be created.
+    coversFamily: known !== null,
+    needsApply: false,
+    harms: { text: change.key, isPrefix: false },
+    alternative: narrow,
+  };
+  return { ...narrow, alternative: wide };
+}
+
+/** oracle/oci. */
+export const oci = {
+  ...plain,
+  types: /^oci_/,
+  leaveToWriter,
+  mapsUnderProviderList: (): Pick<MapSite, "attributes" | "defaults">[] => [
+    { attributes: [[DEFINED_TAGS]], defaults: null },
+  ],
+} satisfies Family;

@@ -1,0 +1,116 @@
+import { expect, test } from "vitest";
+import { repository } from "../support/cli.js";
+import { fixText } from "../support/fixing.js";
+import { fixture } from "../support/fixtures.js";
+import { planOf, update } from "../support/plans.js";
+import { resting } from "../support/rule-table.js";
+
+const CLUSTER = "kubernetes.io/cluster/main";
+const PROVIDER = 'provider "aws" {\n}\n';
+const SUBNET = 'resource "aws_subnet" "web" {\n}\n';
+const GROUP = 'resource "aws_autoscaling_group" "web" {\n}\n';
+const mirrored = (tags, defaults = {}) => ({ tags, tags_all: { ...defaults, ...tags } });
+
+/** The first resource has drifted. A resource called `west` is under the provider of that alias. */
+function planWith(drifted, ...others) {
+  const resources = [drifted, ...others].map(({ address }) => ({
+    address: address.replace(/^module\.m\./, ""),
+    provider_config_key: address.endsWith("west") ? "aws.west" : "aws",
+  }));
+  const root_module = { resources, module_calls: { m: { source: "acme/network/aws", module: { resources } } } };
+  return planOf([drifted, ...others], {
+    resource_drift: [update(drifted.address, drifted.change.after, drifted.change.before)],
+    configuration: { provider_config: { aws: {}, "aws.west": {} }, root_module },
+  });
+}
+
+const subnet = (address = "aws_subnet.web", key = CLUSTER) => update(address, mirrored({ [key]: "x" }), mirrored({}));
+const group = update("aws_autoscaling_group.web", { tag: [{ key: "AmazonECSManaged", value: "" }] }, { tag: [] });
+const fix = (text, plan) => fixText(text, plan, { tags: true });
+
+test("a family of tags goes into key_prefixes, in a new block or in the one that is there", async () => {
+  expect((await fix(PROVIDER + SUBNET, planWith(subnet()))).text).toBe(
+    `provider "aws" {\n  ignore_tags {\n    # Written by: EKS\n    key_prefixes = ["kubernetes.io/cluster/"]\n  }\n}\n${SUBNET}`,
+  );
+  const { text } = await fix(
+    `provider "aws" {\n  ignore_tags {\n    key_prefixes = ["a"]\n  }\n}\n${SUBNET}`,
+    planWith(subnet()),
+  );
+  expect(text).toContain('key_prefixes = ["a", "kubernetes.io/cluster/"]');
+});
+
+test("a fixed tag goes into ignore_changes, and into keys for a set of blocks or a downloaded module", async () => {
+  const marked = (address) => planWith(subnet(address, "maid_status"));
+  expect((await fix(PROVIDER + SUBNET, marked("aws_subnet.web"))).text).toContain(
+    'ignore_changes = [tags["maid_status"]]',
+  );
+  expect((await fix(PROVIDER, marked("module.m.aws_subnet.web"))).text).toContain('keys = ["maid_status"]');
+  expect((await fix(PROVIDER + GROUP, planWith(group))).text).toContain('keys = ["AmazonECSManaged"]');
+});
+
+test("the resource's own alias is edited, whatever another alias's resources declare", async () => {
+  const west = 'provider "aws" {\n  alias = "west"\n}\n';
+  const declaring = `resource "aws_vpc" "web" {\n  tags = { "${CLUSTER}" = "x" }\n}\n`;
+  const plan = planWith(subnet("aws_subnet.west"), resting("aws_vpc.web", mirrored({ [CLUSTER]: "x" })));
+  const { text } = await fix(PROVIDER + west + declaring, plan);
+  expect(text).toMatch(/^provider "aws" {\n}\nprovider "aws" {\n {2}alias = "west"\s+ignore_tags {/);
+});
+
+const OTHER = "kubernetes.io/cluster/other";
+const vpc = (key) => `resource "aws_vpc" "web" {\n  tags = { "${key}" = "x" }\n}\n`;
+
+test.each([
+  ["another resource declares one of its family", vpc(OTHER), [resting("aws_vpc.web", mirrored({ [OTHER]: "x" }))]],
+  ["another resource declares it", vpc(CLUSTER), [resting("aws_vpc.web", mirrored({ [CLUSTER]: "x" }))]],
+  ["a default is of its family", "", [resting("aws_vpc.web", mirrored({}, { [OTHER]: "x" }))]],
+  ["a block that the plan lacks declares it", vpc(CLUSTER), []],
+])("a narrower cure is written if %s", async (_, more, others) => {
+  const { text, refusals } = await fix(PROVIDER + SUBNET + more, planWith(subnet(), ...others));
+  expect(refusals).toEqual([]);
+  expect(text).not.toMatch(more.includes(CLUSTER) ? /ignore_tags/ : /key_prefixes/);
+  expect(text).toMatch(/(ignore_changes = \[tags\[|keys = \[)"kubernetes.io\/cluster\/main"/);
+});
+
+test("a tag that another resource only carries under ignore_changes is not declared", async () => {
+  const carrying = `resource "aws_vpc" "web" {\n  lifecycle {\n    ignore_changes = [tags]\n  }\n}\n`;
+  const repo = repository({
+    "main.tf": PROVIDER + SUBNET + carrying,
+    "plan.json": planWith(subnet(), resting("aws_vpc.web", mirrored({ [CLUSTER]: "x" }))),
+  });
+  expect(repo.run(["fix", "plan.json", "--tags"]).stdout).toContain("key_prefixes");
+});
+
+test("a set of blocks is left alone, with the reason, if another group declares the tag", async () => {
+  const other = resting("aws_autoscaling_group.other", group.change.before);
+  const repo = repository({ "main.tf": PROVIDER + GROUP, "plan.json": planWith(group, other) });
+  expect(repo.run(["fix", "plan.json", "--tags"])).toMatchObject({ code: 1, stdout: "" });
+  expect(repo.run(["plan.json", "--tags"]).stdout).toContain("aws_autoscaling_group.other declares AmazonECSManaged");
+});
+
+test("a provider that Terragrunt generates for several units must suit them all", () => {
+  const unit = 'include "root" {\n  path = find_in_parent_folders("root.hcl")\n}\n';
+  const root = `generate "provider" {\n  path = "provider.tf"\n  contents = <<EOF\n${PROVIDER}EOF\n}\n`;
+  const repo = repository({
+    "root.hcl": root,
+    "a/terragrunt.hcl": unit,
+    "a/main.tf": SUBNET,
+    "a/plan.json": planWith(subnet()),
+    "b/terragrunt.hcl": unit,
+    "b/main.tf": 'resource "aws_vpc" "web" {\n  tags = var.tags\n}\n',
+    "b/plan.json": planOf([resting("aws_vpc.web", mirrored({ [CLUSTER]: "x" }))]),
+  });
+  expect(repo.run(["fix", "a/plan.json", "--tags"]).stdout).toContain("+++ b/root.hcl");
+  expect(repo.run(["fix", ".", "--tags", "--write"]).code).toBe(0);
+  expect(repo.read("root.hcl")).toBe(root);
+  expect(repo.read("a/main.tf")).toContain("ignore_changes");
+});
+
+test("a tenancy's default tags go into ignore_defined_tags", () => {
+  const repo = repository();
+  repo.copy(fixture("tag-oci-tag-defaults").folder);
+  const { code, stderr } = repo.run(["fix", "plan.json", "--tags", "--write"]);
+  expect({ code, stderr }).toMatchObject({ code: 0, stderr: expect.not.stringContaining("last removal") });
+  expect(repo.read("main.tf")).toMatch(
+    /ignore_defined_tags = \[\s*#.*\s*"Oracle-Tags.CreatedBy",\s*"Oracle-Tags.CreatedOn"/,
+  );
+});

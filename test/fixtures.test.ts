@@ -49,7 +49,10 @@ function expectFindings(report, changes, demandOf) {
 
 describe("from the plan alone", () => {
   test.each(fixtures)("$name", async ({ text, changes, config }) => {
-    expectFindings(await check(text("plan"), { config }), changes, (change) => ({
+    const report = await check(text("plan"), { config });
+    const seen = changes.filter(({ planAlone }) => planAlone !== "unseen");
+    if (seen.length < changes.length) expect(report.plans[0].warnings).toMatchObject([{ code: "unexplained-update" }]);
+    expectFindings(report, seen, (change) => ({
       ...demandByPlan(change),
       rule: change.rule,
     }));
@@ -69,7 +72,9 @@ describe("with live objects", () => {
 
 describe("with the applied plan", () => {
   const recurring = ({ changes }) =>
-    changes.filter(({ measured, truth }) => measured === "recurs" && truth !== "intentional");
+    changes.filter(
+      ({ measured, truth, planAlone }) => planAlone !== "unseen" && measured === "recurs" && truth !== "intentional",
+    );
   test.each(fixtures.filter((each) => recurring(each).length > 0))("$name", async (each) => {
     const report = await check(each.text("next-plan"), { applied: each.text("plan"), config: each.config });
     expectFindings(report, recurring(each), ({ truth }) => ({
@@ -131,6 +136,8 @@ const LOOK_ALIKES = {
   "rule-label-known-after-apply-computed": /^rule-label-known-after-apply$/,
   "service-gke-neg-removed-on-purpose": /^(foreach-neg|service-gke-neg-|service-replaced|gke-neg-rewritten)/,
   "subnet-cluster-tag-removed-on-purpose": /^subnet-(cluster-tag|and-ec2-tag)$|^role-custodian-mark$|^vpc-robot-stamp$/,
+  "helm-values-edited": /^(helm-label-overwritten|embedded-helm-revision-label)$/,
+  "kubectl-hand-edit-reverted": /^kubectl-label-overwritten$/,
   "group-tag-edited": /^group-ecs-managed$/,
   "import-adds-new-tags": /^(import-tag-equals-default|aws4-tag-repeats-default|vpc-declares-ignored-tag)$/,
   "launch-template-tags-edited": /^instance-volume-tags-rival$/,

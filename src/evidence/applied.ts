@@ -6,7 +6,7 @@ import { identityOf, isKnown, member, UNKNOWN } from "../model/index.js";
 /** What was applied last: read from that plan, or from tfchurn's report on it. */
 export interface Applied {
   timestamp: string | null;
-  /** By address, path and key. `after` is undefined for a removal. */
+  /** By address, path, key and document. `after` is undefined for a removal. */
   changes: Map<string, Pick<KeyChange, "after" | "sensitive"> & { action?: string; settings?: string | null }>;
   sensitiveTexts(): Iterable<string>;
 }
@@ -34,10 +34,10 @@ export function appliedFromPlan(plan: Plan, changes: readonly KeyChange[]): Appl
 /** A withheld value cannot be compared, so only a removal of one counts. */
 export function appliedFromReport({ timestamp = null, findings, resources }: PlanReport): Applied {
   const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
-  const entries = findings.map(({ address, path, key, change, after, sensitive }) => {
+  const entries = findings.map(({ address, path, key, document = null, change, after, sensitive }) => {
     const { action, settings } = byAddress.get(address) ?? {};
     const value: KeyChange["after"] = change === "remove" ? undefined : (after ?? UNKNOWN);
-    return [JSON.stringify([address, path, key]), { after: value, sensitive, action, settings }] as const;
+    return [JSON.stringify([address, path, key, document]), { after: value, sensitive, action, settings }] as const;
   });
   return { timestamp, changes: new Map(entries), sensitiveTexts: () => [] };
 }

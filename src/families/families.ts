@@ -5,6 +5,7 @@ import { argocd } from "./argocd/family.js";
 import { aws } from "./aws/family.js";
 import { google } from "./google/family.js";
 import { grafana } from "./grafana/family.js";
+import { helm } from "./helm/family.js";
 import { kubectl } from "./kubectl/family.js";
 import { kubernetesManifest } from "./kubernetes-manifest/family.js";
 import { kubernetesPatch } from "./kubernetes-patch/family.js";
@@ -19,6 +20,7 @@ export const FAMILIES = [
   kubernetesPatch,
   kubernetesTyped,
   kubectl,
+  helm,
   rancher2,
   google,
   argocd,

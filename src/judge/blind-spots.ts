@@ -17,8 +17,8 @@ export function blindSpotsOf(
   const { plan, written } = extraction;
   const volatile = judgements.filter(({ verdict }) => verdict.volatile);
   const warnings = [...groupBy(volatile, ({ verdict }) => verdict.evidence[0])].map(([cause, alike]) => {
-    const keys = alike.map(
-      ({ change }) => `${change.resource.address} ${change.site.spellings[0]}[${quoted(change.key)}]`,
+    const keys = unique(
+      alike.map(({ change }) => `${change.resource.address} ${change.site.spellings[0]}[${quoted(change.key)}]`),
     );
     const restarts = alike.some(({ change }) => change.site.restartsPods) ? " Each apply restarts the pods." : "";
     return {

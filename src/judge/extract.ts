@@ -49,5 +49,8 @@ export function extract(plan: Plan, sources: Sources | null, { tags }: Pick<Sett
 }
 
 export function asApplied(plan: Plan): Applied {
-  return appliedFromPlan(plan, extract(plan, null, { tags: true }).changes);
+  return appliedFromPlan(
+    plan,
+    extract(plan, null, { tags: true }).changes.filter(({ suspected }) => !suspected),
+  );
 }

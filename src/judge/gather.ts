@@ -60,7 +60,7 @@ export async function gather(
       historyOf: written && base ? historian(written, base) : () => null,
       warnings: [
         ...seen.flatMap(({ warnings }) => warnings),
-        ...(appliedOf && !applied && changes.length > 0 ? [NO_APPLIED_PLAN] : []),
+        ...(appliedOf && !applied && changes.some(({ suspected }) => !suspected) ? [NO_APPLIED_PLAN] : []),
       ],
     };
   };

@@ -15,7 +15,8 @@ import { withHarmlessCures } from "./harmless-cures.js";
 import { impactOf } from "./impact.js";
 import { withLastingCures } from "./lasting-cures.js";
 import { withRideAlongs } from "./ride-alongs.js";
-import { withholding } from "./secrets.js";
+import { type Secrets, secretsOf } from "./secrets.js";
+import { settled } from "./suspects.js";
 import { swallowedEditsIn } from "./swallowed-edits.js";
 
 /** A judgement, and the finding that reports it. */
@@ -32,8 +33,13 @@ export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources" | 
 export function judge(extraction: Extraction, evidence: Evidence, settings: Settings): JudgedPlan {
   const { plan, changes, written } = extraction;
   const factsOf = factsFrom(extraction, settings, evidence);
-  const judged = changes.flatMap((change): Judgement | [] => {
-    const facts = factsOf(change);
+  const seen = changes.flatMap((planned) => {
+    const change = settled(planned, evidence.liveKeyOf(planned));
+    return change ? { change, planned } : [];
+  });
+  const judged = seen.flatMap(({ change, planned }): Judgement | [] => {
+    if (change.suspected) return [];
+    const facts = factsOf(planned);
     const verdict = verdictFor(change, facts);
     return change.incidental && !isSpurious(verdict) ? [] : { change, facts, verdict };
   });
@@ -43,17 +49,17 @@ export function judge(extraction: Extraction, evidence: Evidence, settings: Sett
   );
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
 
-  const isWithheld = withholding(plan, judged, evidence.applied);
+  const secrets = secretsOf(plan, judged, evidence.applied);
   const dependencies = new Dependencies(plan);
   const judgements = [...byResource.values()]
     .flat()
-    .map((each) => ({ ...each, finding: toFinding(each, isWithheld(each), written) }));
+    .map((each) => ({ ...each, finding: toFinding(each, secrets, written) }));
   return {
     timestamp: plan.timestamp,
     judgements,
     warnings: [
       ...extraction.warnings,
-      ...blindSpotsOf(extraction, judged, dependencies),
+      ...blindSpotsOf({ ...extraction, changes: seen.map(({ change }) => change) }, judged, dependencies),
       ...swallowedEditsIn(extraction),
       ...evidence.warnings,
     ],
@@ -83,12 +89,15 @@ export function resultsOf({
 }
 
 /** The gate fills in `fails`, `suppressed` and `fingerprint`, once every plan's stack is known. */
-function toFinding(judgement: Judgement, sensitive: boolean, written: WrittenKeys | null): Finding {
+function toFinding(judgement: Judgement, secrets: Secrets, written: WrittenKeys | null): Finding {
   const { change, facts, verdict } = judgement;
+  const { document, object } = change.site;
+  const sensitive = secrets.withholds(judgement);
   const isLocated = isSpurious(verdict) || verdict.volatile;
   const shown = (value: unknown): string | null => (typeof value === "string" && !sensitive ? value : null);
   return {
     address: change.resource.address,
+    document: document && (object?.sensitive || secrets.isIn(document) ? "(withheld)" : document),
     path: change.site.pathText,
     hclPath: change.site.spellings[0] ?? "",
     key: change.key,

@@ -6,15 +6,14 @@ import { substringFinder } from "../text/substrings.js";
 // A shorter text would turn up inside unrelated values by chance.
 const SHORTEST_EMBEDDED = 6;
 
-/**
- * Whether a change's values stay out of every output. Terraform marks a value only where the configuration put it,
- * so one that is sensitive anywhere in the plan is withheld everywhere.
- */
-export function withholding(
-  plan: Plan,
-  judgements: readonly Judgement[],
-  applied?: AppliedEvidence,
-): (judgement: Judgement) => boolean {
+export interface Secrets {
+  /** Whether a change's values stay out of every output. */
+  withholds(judgement: Judgement): boolean;
+  isIn(text: string): boolean;
+}
+
+/** Terraform marks a value only where the configuration put it, so one that is sensitive anywhere is withheld everywhere. */
+export function secretsOf(plan: Plan, judgements: readonly Judgement[], applied?: AppliedEvidence): Secrets {
   const marked = judgements.length > 0 ? [...plan.sensitiveTexts(), ...(applied?.sensitiveTexts() ?? [])] : [];
   const secretsIn = substringFinder(
     marked.filter((text) => text.length >= SHORTEST_EMBEDDED),
@@ -33,7 +32,7 @@ export function withholding(
   }
   const isSecret = (value: unknown): boolean =>
     typeof value === "string" && value !== "" && (secrets.has(value) || secretsIn(value).size > 0);
-  return ({ change, facts }) =>
+  const withholds = ({ change, facts }: Judgement): boolean =>
     change.sensitive ||
     change.site.withholdsValues ||
     mayHoldSecret(change.key) ||
@@ -41,4 +40,5 @@ export function withholding(
     isSecret(change.after) ||
     (applied?.marksSensitive(change) ?? false) ||
     facts.neighbours.some(({ declared }) => declared?.sensitive);
+  return { withholds, isIn: (text) => [text, ...text.split(/[ /]/)].some(isSecret) };
 }

@@ -19,6 +19,8 @@ export interface Entry {
 /** One map of keys in a resource, as its family describes it. */
 export interface MapSite {
   kind: MapKind;
+  /** For a map inside a YAML or JSON string, the object that it describes. `path` is then the path in that object. */
+  document: string | null;
   path: Path;
   /** `path` as the report shows it. */
   pathText: string;
@@ -64,6 +66,8 @@ export interface KeyChange extends Entry {
   edit?: Pick<Verdict, "confidence" | "effect"> & { evidence: string };
   /** Why applying the change will fail. */
   obstacle?: string;
+  /** The plan shows only the declared value. It is a change if the live object has another. */
+  suspected?: boolean;
   /** It is no label, and is reported only if one of its own family's rules finds it spurious. */
   incidental?: boolean;
 }
@@ -73,7 +77,7 @@ export function operationOf({ before, after }: Pick<Entry, "before" | "after">):
 }
 
 export function identityOf({ resource, site, key }: Pick<KeyChange, "resource" | "site" | "key">): string {
-  return JSON.stringify([resource.address, site.pathText, key]);
+  return JSON.stringify([resource.address, site.pathText, key, site.document]);
 }
 
 export function isKnown(change: KeyChange): boolean {

@@ -15,6 +15,7 @@ export type FixKind =
   | "ignore-changes"
   | "provider-ignore"
   | "computed-fields"
+  | "ignore-fields"
   | "force-conflicts"
   | "field-manager"
   | "drop-null"
@@ -46,6 +47,8 @@ export interface Location {
 /** One changed key. */
 export interface Finding<Rule extends string = string> {
   address: string;
+  /** For a key inside a YAML or JSON string, the object that the string describes: `Deployment shop/web`. */
+  document: string | null;
   path: string;
   /** `path` as HCL writes it, with a map's keys in brackets. */
   hclPath: string;

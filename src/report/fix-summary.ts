@@ -5,6 +5,7 @@ import type { Finding, Report } from "../model/index.js";
 import { pathIn } from "../source/files.js";
 import { count } from "../text/words.js";
 import { isReported, type Status, statusOf } from "./groups.js";
+import { doubtsOf } from "./run-wording.js";
 import * as words from "./wording.js";
 
 interface Context {
@@ -66,6 +67,7 @@ function leftovers(treated: readonly Failure[], byHand: number, { report, comman
   const others = report.plans
     .flatMap(({ resources }) => resources)
     .filter(({ action, cause }) => action !== "read" && cause === "real");
+  const doubts = doubtsOf(report);
   const explained = new Set(all.filter(isReported).map(({ address }) => address));
   const real = others.filter(({ address }) => !explained.has(address)).length;
   return [
@@ -84,14 +86,17 @@ function leftovers(treated: readonly Failure[], byHand: number, { report, comman
       " that the configuration computes anew in each plan.",
     ),
     ...some(lastRemovals, "last removal", ", which one apply clears for good."),
-    ...(real > 0 ? [`${count(real, "resource")} with changes that are not churn.`] : []),
+    ...(real > 0
+      ? [`${count(real, "resource")} with changes that are not ${doubts.length > 0 ? "known to be " : ""}churn.`]
+      : []),
+    ...doubts.map((doubt) => `What could not be judged. ${doubt}`),
   ];
 }
 
 function refusalLines(group: FixPlan["refused"], { report }: Context): string[] {
   const places = group.slice(0, MOST_PLACES).map(({ failure: { finding, stack } }) => {
     const details = [report.plans.length > 1 && `in ${words.name(stack.name)}`, words.locationName(finding.location)];
-    return [`✖ ${words.name(finding.address)}`, words.keyName(finding), ...details].filter(Boolean).join("  ");
+    return [`✖ ${words.resourceName(finding)}`, words.keyName(finding), ...details].filter(Boolean).join("  ");
   });
   const { refused = "", instead, failure } = group[0] ?? {};
   const fix = instead ? { summary: instead, snippet: "" } : failure?.finding.fix;

@@ -17,7 +17,7 @@ export interface Group {
   status: Status;
   first: Occurrence;
   all: Occurrence[];
-  /** One occurrence for each resource. */
+  /** One occurrence for each resource, or for each document in it. */
   places: Occurrence[];
   /** One finding for each key, and whether its values are the same on every resource. */
   keys: { finding: Finding; sameValues: boolean }[];
@@ -65,9 +65,9 @@ export function groupsOf(report: Report, options: { intentional?: boolean } = {}
   return onePer(occurrencesOf(report, options), ({ finding }) => groupId(finding)).flatMap((all) => {
     const [first] = all;
     if (!first) return [];
-    const places = onePer(all, ({ plan, finding }) => `${plan.stack}\0${finding.address}`).flatMap(
-      ([head]) => head ?? [],
-    );
+    const places = onePer(all, ({ plan, finding }) =>
+      [plan.stack, finding.address, finding.document].join("\0"),
+    ).flatMap(([head]) => head ?? []);
     const keys = onePer(all, ({ finding }) => [finding.path, finding.change, finding.key].join("\0")).flatMap(
       ([head, ...rest]) => {
         const alike = ({ finding }: Occurrence): boolean =>
@@ -75,8 +75,8 @@ export function groupsOf(report: Report, options: { intentional?: boolean } = {}
         return head ? { finding: head.finding, sameValues: rest.every(alike) } : [];
       },
     );
-    const knockOns = places.flatMap(
-      ({ plan, finding }) => (isSpurious(finding) && knockOnsIn(plan).get(finding.address)) || [],
+    const knockOns = unique(
+      places.flatMap(({ plan, finding }) => (isSpurious(finding) && knockOnsIn(plan).get(finding.address)) || []),
     );
     return { status: statusOf(first.finding), first, all, places, keys, snippets: snippetsOf(all), knockOns };
   });

@@ -34,7 +34,7 @@ function findingCase(plan: PlanReport, finding: Finding): TestCase {
   const { title: message, lines: details } = words.describe({ plan, finding });
   const lines = finding.location ? [`At ${words.locationName(finding.location)}`, ...details] : details;
   return {
-    name: `${words.name(finding.address)} ${words.keyName(finding)}`,
+    name: `${words.resourceName(finding)} ${words.keyName(finding)}`,
     result: finding.fails ? { tag: "failure", type: finding.rule, message, lines } : { tag: "skipped", message, lines },
   };
 }

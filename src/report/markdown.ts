@@ -99,5 +99,5 @@ function groupLines(group: Group, verbose: boolean, severalPlans: boolean): stri
 function placeText({ plan, finding }: Occurrence, severalPlans: boolean): string {
   const stack = severalPlans ? ` in ${codeSpan(words.name(plan.stack))}` : "";
   const location = finding.location ? ` (${codeSpan(words.locationName(finding.location))})` : "";
-  return codeSpan(words.name(finding.address)) + stack + location;
+  return codeSpan(words.resourceName(finding)) + stack + location;
 }

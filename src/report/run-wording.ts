@@ -10,6 +10,7 @@ const WRITTEN_BY_FIX: ReadonlySet<FixKind | undefined> = new Set<FixKind>([
   "ignore-changes",
   "provider-ignore",
   "computed-fields",
+  "ignore-fields",
   "field-manager",
   "drop-null",
 ]);
@@ -37,6 +38,14 @@ const UNSEEN: ReadonlySet<string> = new Set([
   "deferred-changes",
   "incomplete-plan",
 ]);
+
+/** The warnings about changes that may be churn, though no finding says so. */
+export function doubtsOf(report: Report): string[] {
+  const doubts = warningsOf(report, MOST.warnings).filter(
+    ({ code }) => UNSEEN.has(code) || code === "tags-not-judged" || code === "lost-tag",
+  );
+  return doubts.map(({ message }) => message);
+}
 
 function nothingFound({ tags, plans }: Report, where: string): string {
   const kinds = tags ? "label, annotation or tag" : "label or annotation";

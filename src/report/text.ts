@@ -84,5 +84,5 @@ function groupLines(group: Group, { paint, verbose }: View, severalPlans: boolea
 
 function placeLine({ plan, finding }: Occurrence, paint: Paint, severalPlans: boolean): string {
   const details = [severalPlans && `in ${words.name(plan.stack)}`, words.locationName(finding.location)];
-  return [words.name(finding.address), ...details.flatMap((detail) => (detail ? paint("dim", detail) : []))].join("  ");
+  return [words.resourceName(finding), ...details.flatMap((detail) => (detail ? paint("dim", detail) : []))].join("  ");
 }

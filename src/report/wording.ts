@@ -43,6 +43,10 @@ export function keyName({ hclPath, key }: Finding): string {
   return `${name(hclPath)}[${quoted(shorten(key, LONGEST_NAME))}]`;
 }
 
+export function resourceName({ address, document }: Finding): string {
+  return name(address) + (document ? ` (${name(document)})` : "");
+}
+
 export function locationName(location: Location | null): string {
   return location ? `${name(location.file)}:${location.line}` : "";
 }
@@ -143,7 +147,8 @@ export function importIgnoresOf({ status, all }: Group): string[] {
 /** "80 resources in 12 stacks". */
 export function spreadOf({ places }: Group): string {
   const stacks = new Set(places.map(({ plan }) => plan.stack)).size;
-  return `${count(places.length, "resource")}${stacks > 1 ? ` in ${stacks} stacks` : ""}`;
+  const resources = new Set(places.map(({ plan, finding }) => `${plan.stack}\0${finding.address}`)).size;
+  return `${count(resources, "resource")}${stacks > 1 ? ` in ${stacks} stacks` : ""}`;
 }
 
 /** One finding as a few lines, for the formats that show each on its own. */
@@ -151,7 +156,7 @@ export function describe({ plan, finding }: Occurrence): { title: string; lines:
   const stack = plan.stack === "." ? "" : ` in ${name(plan.stack)}`;
   const fix = finding.fix ? [`Fix: ${finding.fix.summary}`, ...snippetLines(finding.fix.snippet)] : [];
   return {
-    title: `${name(finding.address)}${stack}: ${keyName(finding)} is ${verdictLine(finding)}`,
+    title: `${resourceName(finding)}${stack}: ${keyName(finding)} is ${verdictLine(finding)}`,
     lines: [changeLine(finding), ...finding.evidence.map(sentence), suppressionLine(finding), ...fix].filter(Boolean),
   };
 }

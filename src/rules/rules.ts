@@ -50,8 +50,9 @@ export function verdictFor(change: KeyChange, facts: Facts): Verdict {
   const verdict = change.family.amend(judgement);
   if (verdict.classification !== "server-applied") return verdict.writer ? { ...verdict, writer: undefined } : verdict;
   verdict.writer ??= facts.known?.writer;
-  const isNew = (!facts.known || facts.known.setByPeople) && change.otherCase === undefined;
-  if (convicted && isNew && verdict.confidence !== "unsure" && !verdict.reprieve)
+  const isNew = !facts.known || facts.known.setByPeople;
+  const wouldHelp = change.site.state !== "declared-keys" && change.otherCase === undefined;
+  if (convicted && isNew && wouldHelp && verdict.confidence !== "unsure" && !verdict.reprieve)
     verdict.configEntry = entryFor({ change, facts, verdict });
   if (!verdict.byName || verdict.confidence !== "likely" || verdict.reprieve || verdict.managers) return verdict;
   const proof = facts.baseGiven

@@ -52,3 +52,18 @@ export function foreignKeyManifest(address = "kubernetes_manifest.this") {
 export async function findingsOf(plan, options = {}) {
   return (await check(plan, options)).plans[0].findings;
 }
+
+/** A Helm release whose deployment's labels go from one map to another in what the chart renders. */
+export function release(
+  from,
+  to,
+  { before = {}, after = {}, kind = "Deployment", ...rest } = {} as Record<string, object | string>,
+) {
+  const side = (labels, more) => ({
+    chart: "web",
+    repository: "https://charts.example.com",
+    manifest: JSON.stringify({ id: { apiVersion: "apps/v1", kind, metadata: { name: "web", labels } } }),
+    ...more,
+  });
+  return update("helm_release.web", side(from, before), side(to, after), rest);
+}

@@ -1,26 +1,73 @@
-import type { KeyChange, MapSite, Path, Reading, Resource, Verdict } from "../../model/index.js";
-import { at, changesInPlace, currentText, Diff, reprieved, textAt } from "../../model/index.js";
-import { hclTraversal } from "../../text/hcl.js";
+import type { Cure, KeyChange, MapSite, Notice, Reading, Resource, Verdict } from "../../model/index.js";
+import {
+  at,
+  changesInPlace,
+  currentText,
+  Diff,
+  identityOf,
+  noted,
+  reprieved,
+  textAt,
+  textsAt,
+} from "../../model/index.js";
+import { editConfiguration, ignoreKey } from "../../rules/cures.js";
 import { parseYaml } from "../../text/yaml.js";
+import { changesInDocument } from "../kubernetes/documents.js";
 import { kubernetes } from "../kubernetes/family.js";
-import { type KubernetesFamily, type KubernetesJudgement, objectNamedBy, siteOn } from "../kubernetes/kubernetes.js";
-import { withOwners } from "../kubernetes/managers.js";
-import { findMaps } from "../plain/key-maps.js";
-import { changesInMap } from "../plain/plain.js";
+import { type KubernetesFamily, type KubernetesJudgement, objectNamedBy } from "../kubernetes/kubernetes.js";
+import { otherWriters, withOwners } from "../kubernetes/managers.js";
+import { fieldOf, hasDrifted, suspectsAmong, unexplainedUpdate } from "./drift.js";
+
+function bodyOf({ diff }: Resource): Diff {
+  return diff.child(at(diff.after, ["yaml_body_parsed"]) ? "yaml_body_parsed" : "yaml_body");
+}
 
 function changesOf(reading: Reading): KeyChange[] {
   const { resource } = reading;
-  const { before, after } = resource.diff.child(
-    at(resource.diff.after, ["yaml_body_parsed"]) ? "yaml_body_parsed" : "yaml_body",
-  );
-  if (!changesInPlace(resource) || typeof before !== "string" || typeof after !== "string" || before === after)
-    return [];
-  const maps = findMaps(new Diff(parseYaml(before)[0], parseYaml(after)[0]), {
-    kindOfMap: reading.family.kindOfMap,
-    pairByName: false,
-    unchanged: false,
-  });
-  return maps.flatMap((map) => changesInMap(reading, map, null));
+  const { before, after } = bodyOf(resource);
+  if (!changesInPlace(resource) || typeof before !== "string" || typeof after !== "string") return [];
+  const drifted = hasDrifted(resource);
+  if (before === after && !drifted) return [];
+  const [planned] = parseYaml(after);
+  const changesFrom = (prior: unknown, state: MapSite["state"]): KeyChange[] =>
+    changesInDocument(reading, {
+      diff: new Diff(prior, planned),
+      drift: null,
+      object: objectNamedBy(resource.diff, currentText(resource, ["api_version"]), currentText(resource, ["kind"])),
+      // `yaml_body` is always marked and `yaml_body_parsed` never is, so the marks say nothing.
+      describe: () => ({ state, withholdsValues: true }),
+    });
+  const state = wasImported(resource) ? "live-keys" : "declared-keys";
+  const edits = before === after ? [] : changesFrom(parseYaml(before)[0], state);
+  if (!drifted || wasImported(resource)) return edits;
+  const edited = new Set(edits.map(identityOf));
+  const declared = changesFrom({}, state).filter((change) => !edited.has(identityOf(change)));
+  return [...edits, ...suspectsAmong(declared, resource)];
+}
+
+function leaveToWriter(change: KeyChange): Cure {
+  if (change.outside !== "written") return ignoreKey(change);
+  if (change.obstacle) {
+    return editConfiguration(
+      "Delete the key from the YAML. ignore_fields would not prevent the conflict.",
+      "The YAML is yours to edit.",
+    );
+  }
+  return {
+    kind: "ignore-fields",
+    summary: "Delete the key from the YAML, or leave it to its writer in the resource's block and apply once.",
+    edit: "extend-list",
+    attribute: "ignore_fields",
+    present: textsAt(change.resource.diff.after, ["ignore_fields"]),
+    defaults: [],
+    entries: [fieldOf(change)],
+  };
+}
+
+function warningOn(resource: Resource, changes: readonly KeyChange[]): Notice | null {
+  if (!changesInPlace(resource) || !bodyOf(resource).unknown) return unexplainedUpdate(resource, changes);
+  const message = "The YAML is known only after apply, so its labels and annotations were not judged.";
+  return { code: "unseen-document", message };
 }
 
 // An import copies the live object into the YAML, and cannot set the provider's own defaulted flags.
@@ -35,21 +82,14 @@ export const kubectl = {
   types: /^kubectl_manifest$/,
   changesOf,
   wasImported,
-  describe(resource: Resource, path: Path): Partial<MapSite> {
-    const kind = currentText(resource, ["kind"]);
-    return {
-      ...siteOn(objectNamedBy(resource.diff, currentText(resource, ["api_version"]), kind), kind, path),
-      spellings: [hclTraversal(path)],
-      attributes: [],
-      state: wasImported(resource) ? "live-keys" : "declared-keys",
-      // `yaml_body` is always marked and `yaml_body_parsed` never is, so the marks say nothing.
-      withholdsValues: true,
-    };
-  },
+  leaveToWriter,
+  warningOn,
   managerOf: ({ diff }: Resource): string | undefined => textAt(diff.after, ["field_manager"]),
   defaultManager: /^(?:HashiCorp|Terraform|terraform-provider-.*)$/,
   amend(judgement: KubernetesJudgement): Verdict {
     const verdict = withOwners(judgement);
+    const { obstacle } = judgement.change;
+    if (obstacle && otherWriters(judgement)?.length) return { ...noted(verdict, obstacle), effect: "apply-fails" };
     if (verdict.classification !== "server-applied" || !wasImported(judgement.change.resource)) return verdict;
     const reason = "The import copied it into the YAML in state. One apply clears that, so it passes.";
     return reprieved({ ...verdict, effect: "no-op" }, "import-copy", reason);

@@ -83,6 +83,7 @@ export function siteOf(
   };
   return {
     kind,
+    document: null,
     path,
     pathText: renderPath(path),
     spellings: spellingsOf(resource.diff.before, path, naming),

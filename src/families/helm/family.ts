@@ -1,0 +1,30 @@
+import { type Cure, changesInPlace, type Notice, type Resource } from "../../model/index.js";
+import { editConfiguration } from "../../rules/cures.js";
+import { KUBERNETES_RULES, kubernetes } from "../kubernetes/family.js";
+import type { KubernetesFamily } from "../kubernetes/kubernetes.js";
+import { releaseChanges } from "./changes.js";
+import { rerenderedValue } from "./rerendered-value.js";
+
+function warningOn(resource: Resource): Notice | null {
+  const { before, after, unknown } = resource.diff.child("manifest");
+  if (!changesInPlace(resource) || (before && after)) return null;
+  const reason = unknown
+    ? "They are known only after apply."
+    : "A plan holds them once the helm provider's manifest experiment is on, and has been applied.";
+  return { code: "unseen-document", message: `The release's objects were not judged. ${reason}` };
+}
+
+/** `helm_release` of hashicorp/helm, whose objects are in the plan as JSON under the provider's manifest experiment. */
+export const helm = {
+  ...kubernetes,
+  types: /^helm_release$/,
+  rules: [rerenderedValue, ...KUBERNETES_RULES],
+  changesOf: releaseChanges,
+  warningOn,
+  defaultManager: /^(?:helm|terraform-provider-helm.*)$/,
+  leaveToWriter: (): Cure =>
+    editConfiguration(
+      "Make the chart render the writer's value or drop the key, or tell the writer to use another key.",
+      "No setting of a release leaves one key alone.",
+    ),
+} satisfies KubernetesFamily;

@@ -1,0 +1,64 @@
+import type { KeyChange, Notice, Resource } from "../../model/index.js";
+import { at, textAt, textsAt } from "../../model/index.js";
+import { listOf } from "../../text/words.js";
+
+// The provider keeps hashes of the declared fields as they were after the last apply, and as they are now.
+const HASHES = ["yaml_incluster", "live_manifest_incluster"];
+const COMPUTED = [...HASHES, "drift", "live_uid", "uid"];
+
+/** What the provider puts in place of a field that `sensitive_fields` lists. */
+const MASK = "(sensitive value)";
+
+const CONFLICT =
+  "Another field manager changed this key, and server-side apply cannot take it back without force_conflicts.";
+
+/** As `ignore_fields` has it. Dots in a key are not escaped. */
+export function fieldOf({ site, key }: KeyChange): string {
+  return [...site.path, key].join(".");
+}
+
+function hasOnlyDrifted({ action, diff }: Resource): boolean {
+  return action === "update" && diff.changedSteps().every((name) => COMPUTED.includes(String(name)));
+}
+
+export function hasDrifted(resource: Resource): boolean {
+  const [applied, live] = HASHES.map((name) => textAt(resource.diff.before, [name]));
+  return resource.action === "update" && (applied !== live || hasOnlyDrifted(resource));
+}
+
+/** The fields that have drifted, where the provider keeps a hash for each, as alekc/kubectl 2 does. */
+function driftedFields({ diff }: Resource): Set<string> | null {
+  const [applied = [], live = []] = HASHES.map(
+    (name) => textAt(diff.before, [name])?.match(/^.+=[\da-f]{64}$/gm) ?? [],
+  );
+  if (applied.length === 0) return null;
+  const [was, is] = [new Set<string>(applied), new Set<string>(live)];
+  const differing = [...applied.filter((line) => !is.has(line)), ...live.filter((line) => !was.has(line))];
+  return new Set(differing.map((line) => line.slice(0, line.lastIndexOf("="))));
+}
+
+/** Those of the declared keys that may be what has drifted. */
+export function suspectsAmong(declared: readonly KeyChange[], resource: Resource): KeyChange[] {
+  const { after } = resource.diff;
+  const drifted = driftedFields(resource);
+  const ignored = textsAt(after, ["ignore_fields"]);
+  // ignore_fields only keeps a field out of the comparison. An apply still sends it.
+  const conflicts = at(after, ["server_side_apply"]) === true && at(after, ["force_conflicts"]) !== true;
+  return declared.flatMap((change) => {
+    const field = fieldOf(change);
+    const isIgnored = ignored.some((each) => `${field}.`.startsWith(`${each}.`));
+    if (change.after === MASK || drifted?.has(field) === false || (isIgnored && !conflicts)) return [];
+    return { ...change, suspected: true, ...(conflicts && { obstacle: CONFLICT }) };
+  });
+}
+
+export function unexplainedUpdate(resource: Resource, changes: readonly KeyChange[]): Notice | null {
+  if (!hasOnlyDrifted(resource) || changes.some(({ suspected }) => !suspected)) return null;
+  const where = changes.length > 0 && driftedFields(resource) ? `, in ${listOf(changes.map(fieldOf))}` : "";
+  const advice =
+    changes.length > 0
+      ? "Pass --cluster or --live to see whether a controller rewrites a label or an annotation."
+      : "It is not in a label or an annotation. kubectl diff shows the field, and ignore_fields leaves it alone.";
+  const message = `The YAML is unchanged, so this update undoes a change to the live object${where}. ${advice}`;
+  return { code: "unexplained-update", message };
+}

@@ -1,0 +1,167 @@
+import { describe, expect, test } from "vitest";
+import { check } from "../../src/index.js";
+import { repository } from "../support/cli.js";
+import { fixture } from "../support/fixtures.js";
+import { findingsOf, planOf, release, update } from "../support/plans.js";
+
+const codesOf = async (plan, options?) => (await check(plan, options)).plans[0].warnings.map(({ code }) => code);
+
+describe("kubectl_manifest", () => {
+  const { json, folder } = fixture("kubectl-label-overwritten");
+  const FIELD = "metadata.labels.app.kubernetes.io/instance";
+  const planWith = (before, after = before) => {
+    const plan = json("plan");
+    Object.assign(plan.resource_changes[0].change.before, before);
+    Object.assign(plan.resource_changes[0].change.after, after);
+    return plan;
+  };
+  const ONE_HASH = { yaml_incluster: "a", live_manifest_incluster: "b" };
+  const liveWith = (value) => {
+    const live = json("live");
+    live.metadata.labels["app.kubernetes.io/instance"] = value;
+    return { live };
+  };
+  const live = { live: json("live") };
+
+  test("a provider that keeps one hash for the whole object gets the same verdict", async () => {
+    expect(await findingsOf(planWith(ONE_HASH), live)).toMatchObject([
+      {
+        document: "ConfigMap user-r/fight",
+        fails: true,
+        sensitive: true,
+        configEntry: null,
+        fix: { entries: [FIELD] },
+      },
+    ]);
+  });
+
+  test("drift in another field is a warning that says so", async () => {
+    const { findings, warnings } = (await check(planWith(ONE_HASH), liveWith("mine"))).plans[0];
+    expect({ findings, warnings }).toMatchObject({
+      findings: [],
+      warnings: [{ message: expect.stringContaining("kubectl diff") }],
+    });
+  });
+
+  test("a key whose own hash is unchanged is not what drifted, whatever its live value", async () => {
+    const hashes = (data) => `${FIELD}=${"a".repeat(64)}\ndata.k=${data.repeat(64)}`;
+    const plan = planWith({ yaml_incluster: hashes("b"), live_manifest_incluster: hashes("c") });
+    expect(await findingsOf(plan, live)).toEqual([]);
+  });
+
+  test("a key that was deleted from the object is put back, which is no churn", async () => {
+    expect(await findingsOf(json("plan"), liveWith(undefined))).toMatchObject([
+      { change: "add", classification: "intentional" },
+    ]);
+  });
+
+  test.each([FIELD, "metadata.labels"])("the plan that adds %s to ignore_fields passes in silence", async (field) => {
+    expect((await check(planWith({}, { ignore_fields: [field] }), live)).plans).toMatchObject([
+      { findings: [], warnings: [] },
+    ]);
+  });
+
+  test("an edit to the YAML does not hide the churn beside it", async () => {
+    const body = json("plan").resource_changes[0].change.after.yaml_body_parsed.replace(
+      "  labels:\n",
+      "  labels:\n    team: a\n",
+    );
+    expect(await findingsOf(planWith({}, { yaml_body_parsed: body }), live)).toMatchObject([
+      { key: "app.kubernetes.io/instance", fails: true },
+      { key: "team", classification: "intentional" },
+    ]);
+  });
+
+  test("under server-side apply without force the apply fails, even with ignore_fields", async () => {
+    const plan = planWith({ server_side_apply: true, ignore_fields: [FIELD] });
+    expect(await findingsOf(plan, live)).toMatchObject([
+      { effect: "apply-fails", fails: true, fix: { kind: "edit-configuration" } },
+    ]);
+    expect(await findingsOf(planWith({ server_side_apply: true, force_conflicts: true }), live)).toMatchObject([
+      { fix: { kind: "ignore-fields" } },
+    ]);
+  });
+
+  test("a masked value is not compared", async () => {
+    const body = json("plan").resource_changes[0].change.after.yaml_body_parsed.replace("mine", "(sensitive value)");
+    expect(await findingsOf(planWith({ yaml_body_parsed: body }), live)).toEqual([]);
+  });
+
+  test("a body that is not known yet is a warning", async () => {
+    const change = update(
+      "kubectl_manifest.web",
+      { yaml_body: "a: 1" },
+      {},
+      { change: { after_unknown: { yaml_body: true } } },
+    );
+    expect(await codesOf(planOf([change]))).toEqual(["unseen-document"]);
+  });
+
+  test("neither the check nor fix calls the plan clean without live objects", () => {
+    const repo = repository();
+    repo.copy(folder);
+    const { code, stdout } = repo.run(["plan.json"]);
+    expect({ code, stdout }).toEqual({
+      code: 0,
+      stdout: expect.stringMatching(/instance\. Pass --cluster.*could not be seen/s),
+    });
+    expect(stdout).not.toContain("No label");
+    expect(repo.run(["fix", "plan.json"]).stderr).toContain("Pass --cluster");
+  });
+});
+
+describe("helm_release", () => {
+  const shown = async (options, value = "v2") =>
+    (await findingsOf(planOf([release({ a: "1" }, { a: value }, options)])))[0].after;
+  const both = (attributes) => ({ before: attributes, after: attributes });
+
+  test("a label's value is shown, unless the release may have put a secret there", async () => {
+    expect(await shown(both({ values: ["a: v2"], set_sensitive: [] }))).toBe("v2");
+    expect([
+      await shown(both({ values: ["token: s3cr3t"] }), "s3cr3t"),
+      await shown({ ...both({ values: ["a: 1"] }), change: { after_sensitive: { values: [true] } } }),
+      await shown(both({ set_sensitive: [{ name: "a", value: "1" }] })),
+      await shown(both({ set_wo_revision: 1 })),
+      await shown({ change: { before_sensitive: { manifest: true } } }),
+      await shown({ kind: "Secret" }),
+    ]).toEqual(Array(6).fill(null));
+  });
+
+  test("an annotation's value is always withheld", async () => {
+    expect(await findingsOf(fixture("helm-values-edited").text("plan"))).toMatchObject([
+      { after: null, sensitive: true },
+    ]);
+  });
+
+  test("an object whose name is sensitive is not named", async () => {
+    const plan = planOf([release({ a: "1" }, { a: "2" })], {
+      output_changes: { name: { after: "web", after_sensitive: true } },
+    });
+    expect(await findingsOf(plan)).toMatchObject([{ document: "(withheld)" }]);
+  });
+
+  test("each object has a finding of its own", async () => {
+    const side = (value) => ({
+      manifest: JSON.stringify(
+        Object.fromEntries(
+          ["Service", "Deployment"].map((kind) => [kind, { kind, metadata: { name: "web", labels: { a: value } } }]),
+        ),
+      ),
+    });
+    const findings = await findingsOf(planOf([update("helm_release.web", side("1"), side("2"))]));
+    expect(findings.map(({ document }) => document)).toEqual(["Service web", "Deployment web"]);
+  });
+
+  test.each([
+    ["no manifest", { manifest: null, version: "2" }, "unseen-document"],
+    ["a manifest that is not JSON", { manifest: "{" }, "unreadable-document"],
+    ["a manifest that is nested too deep", { manifest: "[".repeat(5000) + "]".repeat(5000) }, "unreadable-document"],
+  ])("%s is a warning", async (_, after, code) => {
+    expect(await codesOf(planOf([release({}, {}, { after })]))).toEqual([code]);
+  });
+
+  test.each(["text", "markdown", "sarif", "github", "gitlab", "junit"])("%s names the document", (format) => {
+    const repo = repository({ "plan.json": fixture("helm-label-overwritten").text("plan") });
+    expect(repo.run(["plan.json", "--format", format]).stdout).toContain("Deployment user-r/web");
+  });
+});

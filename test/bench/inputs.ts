@@ -6,19 +6,20 @@ import { churningNamespace, churningService, planOf, update } from "../support/p
 const RECORDED = "fixtures/recorded";
 const recorded = (name: string) => JSON.parse(readFileSync(join(RECORDED, name, "plan.json"), "utf8"));
 
-/** Copies of a recorded deployment, about 12 kB each, of which one in `churnEvery` has a restart stamp to remove. */
-export function largePlan(resources: number, churnEvery: number): string {
-  const plan = recorded("deployment-rollout-restart");
-  const [churning] = plan.resource_changes;
+/** Copies of a recorded case's churning resource, of which one in `churnEvery` still churns and one in ten has drift. */
+export function largePlan(resources: number, churnEvery: number, name = "deployment-rollout-restart"): string {
+  const plan = recorded(name);
+  const churning = plan.resource_changes.find(({ change }) => change.actions[0] === "update");
+  const itsOwn = (entries) => entries.find(({ address }) => address === churning.address);
   const settled = { ...churning, change: { ...churning.change, actions: ["no-op"], after: churning.change.before } };
   const copies = (make: (index: number) => object | null) =>
     Array.from({ length: resources }, (_, index) => make(index)).flatMap((entry, index) =>
       entry ? { ...entry, address: `${churning.address}["app-${index}"]`, index: `app-${index}` } : [],
     );
   const churns = (index: number) => index % churnEvery === 0;
-  const [planned] = plan.planned_values.root_module.resources;
-  const [prior] = plan.prior_state.values.root_module.resources;
-  const [drift] = plan.resource_drift;
+  const planned = itsOwn(plan.planned_values.root_module.resources);
+  const prior = itsOwn(plan.prior_state.values.root_module.resources);
+  const drift = itsOwn(plan.resource_drift);
   plan.resource_changes = copies((index) => (churns(index) ? churning : settled));
   plan.resource_drift = copies((index) => (index % 10 === 0 ? drift : null));
   plan.planned_values.root_module.resources = copies(() => planned);
@@ -111,6 +112,7 @@ export function writeInputs(folder: string) {
     withSources: "with-sources/plan.json",
     large: write("large.json", largePlan(5000, 10)),
     largeTenth: write("large-tenth.json", largePlan(500, 10)),
+    tagged: write("tagged.json", largePlan(12_500, 10, "subnet-cluster-tag")),
     allChurn: write("all-churn.json", largePlan(5000, 1)),
     allChurnTenth: write("all-churn-tenth.json", largePlan(500, 1)),
     readAndParse: write("read-and-parse.cjs", 'JSON.parse(require("node:fs").readFileSync(process.argv[2], "utf8"));'),

@@ -52,7 +52,7 @@ function compare(name: string, kind: keyof typeof measures, limit: number, least
   const verdict = `${high <= limit ? "within" : low > limit ? "OVER" : "TOO CLOSE to"} ${limit}`;
   const spread = `${ratio.toFixed(2)}× (${low.toFixed(2)} to ${high.toFixed(2)}, ${samples.length} rounds)`;
   console.log(
-    `${`${name}: ${kind}`.padEnd(58)}${spread.padEnd(34)}${verdict.padEnd(18)}${figures} ${measures[kind].unit}`,
+    `${`${name}: ${kind}`.padEnd(62)}${spread.padEnd(34)}${verdict.padEnd(18)}${figures} ${measures[kind].unit}`,
   );
 }
 
@@ -70,6 +70,7 @@ try {
   againstParsing("plan, with locations", inputs.withSources, "time", 4);
   for (const kind of ["time", "memory"] as const) {
     againstParsing("plan, 5,000 resources, 500 findings", inputs.large, kind, 1.3);
+    againstParsing("plan, 12,500 tagged resources, 1,250 findings", inputs.tagged, kind, 1.3, ["--tags"]);
     againstParsing("plan, 5,000 resources and findings, JSON", inputs.allChurn, kind, 1.3, ["--format", "json"]);
   }
   console.log("\nAgainst tfchurn on less");

@@ -64,6 +64,9 @@ test("the action builds itself, annotates, sums up and sets its outputs", async 
     code: 2,
     stderr: expect.stringContaining("no such commit"),
   });
+  stack.write("tagged.json", fixture("role-custodian-mark").text("plan"));
+  expect(await runAction(stack, { plans: "tagged.json" })).toMatchObject({ code: 0 });
+  expect(await runAction(stack, { plans: "tagged.json", tags: "true" })).toMatchObject({ code: 1 });
   expect(await runAction(stack, { plans: "" })).toMatchObject({ code: 2 });
   expect(existsSync(join(stack.root, "infra/ran"))).toBe(false);
 });

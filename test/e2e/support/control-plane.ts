@@ -3,11 +3,10 @@ import { spawn } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { run, succeed, TOOLS } from "./tools.js";
+import { freePorts, run, succeed, TOOLS } from "./tools.js";
 
 const MAP = { type: "object", additionalProperties: { type: "string" } };
 const GROUPS = { type: "object", additionalProperties: { type: "object", properties: { labels: MAP } } };
@@ -34,14 +33,6 @@ const ALERT_DEFINITION = {
     ],
   },
 };
-
-async function freePorts(amount: number): Promise<number[]> {
-  const servers = Array.from({ length: amount }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
-}
 
 /** Contexts: `admin`; `reader`, who may read only what a test allows; `down`, where nothing listens. */
 function kubeconfig(apiPort: number, closedPort: number) {

@@ -17,12 +17,12 @@ export const REQUIRED_PROVIDERS = `terraform {
 `;
 
 /** A repository with one root module, and a namespace of its own. `NAMESPACE` in a file stands for its name. */
-export async function newStack({ onTestFinished }, program = "terraform") {
+export async function newStack({ onTestFinished }, program = "terraform", stackEnv = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "tfchurn-stack-")));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const namespace = `test-${randomBytes(4).toString("hex")}`;
   const exec = (name: string, parameters: string[], { env = {}, input = "", cwd = "." } = {}) =>
-    run(name, parameters, { cwd: join(root, cwd), input, env: { ...inject("clusterEnv"), ...env } });
+    run(name, parameters, { cwd: join(root, cwd), input, env: { ...inject("clusterEnv"), ...stackEnv, ...env } });
   const terraform = (...parameters: string[]) => exec(program, [parameters[0], "-no-color", ...parameters.slice(1)]);
   const kubectl = (...parameters: string[]) => succeed(exec("kubectl", [`--namespace=${namespace}`, ...parameters]));
   const tfchurn = (parameters: string[], options = {}) => exec(process.execPath, [CLI, ...parameters], options);

@@ -1,4 +1,6 @@
 import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
 import { resolve } from "node:path";
 
 export const TOOLS = resolve(process.env.TFCHURN_E2E_TOOLS ?? ".e2e-tools");
@@ -23,4 +25,12 @@ export async function succeed(running: Promise<Result>): Promise<string> {
   const { code, stdout, stderr } = await running;
   if (code !== 0) throw new Error(`Exit ${code}\n${stdout}\n${stderr}`);
   return stdout;
+}
+
+export async function freePorts(amount: number): Promise<number[]> {
+  const servers = Array.from({ length: amount }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), "close")));
+  return ports;
 }

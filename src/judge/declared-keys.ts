@@ -1,15 +1,14 @@
 import { familyOf } from "../families/families.js";
-import { entriesOf } from "../families/plain/key-maps.js";
+import { keysOf } from "../families/plain/key-maps.js";
 import { append, cached, lazy } from "../model/collections.js";
-import type { KeyMatch, MapSite, Plan, ProviderBlock, Resource } from "../model/index.js";
-import { Diff } from "../model/index.js";
+import type { KeyMatch, Plan, ProviderBlock, Resource } from "../model/index.js";
+import { at } from "../model/index.js";
 import { declaredMap, keyIn } from "../source/declared.js";
 import type { Trace } from "../source/trace.js";
 
 export interface Holder {
   resource: Resource;
   key: string;
-  site: Pick<MapSite, "attributes" | "defaults">;
 }
 
 /** The keys that a plan's resources declare in the maps that a provider's list of ignored keys reaches. */
@@ -25,9 +24,13 @@ export class DeclaredKeys {
   matching({ text, isPrefix }: KeyMatch, provider?: ProviderBlock | null): Holder | undefined {
     return cached(this.answers, JSON.stringify([text, isPrefix, provider?.key]), () => {
       const keys = isPrefix ? [...this.byKey().keys()].filter((key) => key.startsWith(text)) : [text];
-      return keys
-        .flatMap((key) => this.byKey().get(key) ?? [])
-        .find((holder) => this.mayUse(holder.resource, provider) && this.isOwn(holder));
+      for (const key of keys) {
+        const resource = this.byKey()
+          .get(key)
+          ?.find((each) => this.mayUse(each, provider) && this.declares(each, key));
+        if (resource) return { resource, key };
+      }
+      return undefined;
     });
   }
 
@@ -37,18 +40,21 @@ export class DeclaredKeys {
   }
 
   // A key under `ignore_changes` is planned like a declared one, and only the sources tell them apart.
-  private isOwn({ resource, site, key }: Holder): boolean {
-    const declared = this.trace && declaredMap(this.trace, resource, site);
-    return declared === undefined || keyIn(declared, key).presence !== "absent";
+  private declares(resource: Resource, key: string): boolean {
+    const family = familyOf(resource);
+    return (family.mapsUnderProviderList?.(resource) ?? []).some((path) => {
+      if (!keysOf(at(resource.diff.after, path)).includes(key)) return false;
+      const site = { attributes: [path], defaults: null, ...family.describe(resource, path) };
+      const declared = this.trace && declaredMap(this.trace, resource, site);
+      return declared === undefined || keyIn(declared, key).presence !== "absent";
+    });
   }
 
   private readonly byKey = lazy(() => {
-    const holders = new Map<string, Holder[]>();
-    for (const resource of this.plan.resources.filter(({ managed }) => managed)) {
-      for (const site of familyOf(resource).mapsUnderProviderList?.(resource) ?? []) {
-        const maps = site.attributes.map((path) => entriesOf(new Diff(null, resource.diff.at(path).after)));
-        for (const key of new Set(maps.flatMap((map) => [...map.keys()])))
-          append(holders, key, { resource, key, site });
+    const holders = new Map<string, Resource[]>();
+    for (const resource of this.plan.resources) {
+      for (const path of (resource.managed && familyOf(resource).mapsUnderProviderList?.(resource)) || []) {
+        for (const key of keysOf(at(resource.diff.after, path))) append(holders, key, resource);
       }
     }
     return holders;

@@ -43,7 +43,7 @@ export interface Family<Change extends KeyChange = KeyChange> {
   /** The attribute in which any change restarts pods. */
   podTemplateOf?(resource: Resource): Path | null;
   /** The maps of a resource that its provider's list of ignored keys reaches. */
-  mapsUnderProviderList?(resource: Resource): Pick<MapSite, "attributes" | "defaults">[];
+  mapsUnderProviderList?(resource: Resource): readonly Path[];
   /** What the findings on a resource leave unsaid. The message reads on from its address and a colon. */
   warningOn?(resource: Resource, changes: readonly KeyChange[], kinds: ReadonlySet<MapKind>): Notice | null;
   /** What `explain` should say of a key under this family. */

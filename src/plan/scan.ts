@@ -19,6 +19,8 @@ const BACKSLASH = 0x5c;
 const FOLD = 0x20;
 const OPEN = 0x7b;
 const CLOSE = 0x7d;
+// Whatever opens and closes nothing. The bounds keep the matcher's stack small, and the loop takes over where it stops.
+const FLAT_RUN = /[^"[\]{}]*(?:(?:"[^"\\\n]*(?:\\.[^"\\\n]*){0,64}"|\[\]|\{\})[^"[\]{}]*){0,256}/y;
 
 /**
  * Finds where the value that opens at `start` ends, without building it. One pass serves to cut plans out of a
@@ -33,6 +35,11 @@ export function outline(text: string, start: number): Outline {
   let sectionStart = 0;
   let lineEnd = -1;
   for (let index = start; index < length; index++) {
+    if (depth > 1 && depth < MAX_DEPTH) {
+      FLAT_RUN.lastIndex = index;
+      FLAT_RUN.test(text);
+      index = FLAT_RUN.lastIndex;
+    }
     const code = text.charCodeAt(index);
     if (code === QUOTE) {
       const opening = index;

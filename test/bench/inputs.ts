@@ -6,15 +6,39 @@ import { churningNamespace, churningService, planOf, update } from "../support/p
 const RECORDED = "fixtures/recorded";
 const recorded = (name: string) => JSON.parse(readFileSync(join(RECORDED, name, "plan.json"), "utf8"));
 
+function withOwnIds(entry: object, index: number) {
+  const suffix = String(index).padStart(6, "0");
+  return JSON.parse(JSON.stringify(entry).replace(/\b((?:i|vol|subnet)-[\da-f]{11})[\da-f]{6}\b/g, `$1${suffix}`));
+}
+
+/** A recorded instance with ten tags of its own, which loses one that Systems Manager wrote. */
+export function taggedInstance() {
+  const plan = recorded("instance-volume-tags-rival");
+  const own = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`Tag${index}`, `value-${index}`]));
+  const written = { ...own, "QSConfigName-07fbk": "patching" };
+  const set = (side, tags) => Object.assign(side, { tags, tags_all: tags, volume_tags: null });
+  const [{ change }, { change: drift }] = [plan.resource_changes, plan.resource_drift].map((entries) =>
+    entries.find(({ type }) => type === "aws_instance"),
+  );
+  for (const side of [change.after, drift.before]) set(side, own);
+  for (const side of [change.before, drift.after]) set(side, written);
+  return plan;
+}
+
 /** Copies of a recorded case's churning resource, of which one in `churnEvery` still churns and one in ten has drift. */
-export function largePlan(resources: number, churnEvery: number, name = "deployment-rollout-restart"): string {
-  const plan = recorded(name);
+export function largePlan(
+  resources: number,
+  churnEvery: number,
+  plan = recorded("deployment-rollout-restart"),
+): string {
   const churning = plan.resource_changes.find(({ change }) => change.actions[0] === "update");
   const itsOwn = (entries) => entries.find(({ address }) => address === churning.address);
   const settled = { ...churning, change: { ...churning.change, actions: ["no-op"], after: churning.change.before } };
   const copies = (make: (index: number) => object | null) =>
     Array.from({ length: resources }, (_, index) => make(index)).flatMap((entry, index) =>
-      entry ? { ...entry, address: `${churning.address}["app-${index}"]`, index: `app-${index}` } : [],
+      entry
+        ? { ...withOwnIds(entry, index), address: `${churning.address}["app-${index}"]`, index: `app-${index}` }
+        : [],
     );
   const churns = (index: number) => index % churnEvery === 0;
   const planned = itsOwn(plan.planned_values.root_module.resources);
@@ -112,7 +136,8 @@ export function writeInputs(folder: string) {
     withSources: "with-sources/plan.json",
     large: write("large.json", largePlan(5000, 10)),
     largeTenth: write("large-tenth.json", largePlan(500, 10)),
-    tagged: write("tagged.json", largePlan(12_500, 10, "subnet-cluster-tag")),
+    instances: write("instances.json", largePlan(4200, 10, taggedInstance())),
+    subnets: write("subnets.json", largePlan(11_200, 10, recorded("subnet-cluster-tag"))),
     allChurn: write("all-churn.json", largePlan(5000, 1)),
     allChurnTenth: write("all-churn-tenth.json", largePlan(500, 1)),
     readAndParse: write("read-and-parse.cjs", 'JSON.parse(require("node:fs").readFileSync(process.argv[2], "utf8"));'),

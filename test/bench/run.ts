@@ -70,7 +70,8 @@ try {
   againstParsing("plan, with locations", inputs.withSources, "time", 4);
   for (const kind of ["time", "memory"] as const) {
     againstParsing("plan, 5,000 resources, 500 findings", inputs.large, kind, 1.3);
-    againstParsing("plan, 12,500 tagged resources, 1,250 findings", inputs.tagged, kind, 1.3, ["--tags"]);
+    againstParsing("plan, 4,200 tagged instances, 420 findings", inputs.instances, kind, 1.3, ["--tags"]);
+    againstParsing("plan, 11,200 tagged subnets, 1,120 findings", inputs.subnets, kind, 1.3, ["--tags"]);
     againstParsing("plan, 5,000 resources and findings, JSON", inputs.allChurn, kind, 1.3, ["--format", "json"]);
   }
   console.log("\nAgainst tfchurn on less");

@@ -1,7 +1,5 @@
-import { type MapKind, type MapSite, member, type Path, type Resource, type Step } from "../../model/index.js";
+import { listAt, type MapKind, type MapSite, member, type Path, type Resource, type Step } from "../../model/index.js";
 import { mapKindNamed } from "../plain/key-maps.js";
-
-type TagMap = Pick<MapSite, "attributes" | "defaults">;
 
 const DEFAULT_TAGS: Path = ["default_tags", 0, "tags"];
 /** `tags_all` is `tags` with the provider's defaults added, and without the tags that it ignores. */
@@ -13,7 +11,7 @@ export function kindOfMap(name: Step | undefined): MapKind | undefined {
   return name === "tags_all" ? "tag" : mapKindNamed(name);
 }
 
-export function tagMapAt({ diff }: Resource, path: Path): TagMap {
+export function tagMapAt({ diff }: Resource, path: Path): Pick<MapSite, "attributes" | "defaults"> {
   const [block, name] = [path.slice(0, -1), path.at(-1)];
   const { before, after, unknownMask } = diff.at(block);
   const isMirrored =
@@ -34,17 +32,16 @@ export function isReachedByIgnoreTags(resource: Resource, path: Path): boolean {
   return isOwn.includes(String(path.at(-1))) && !isSingleTag(resource);
 }
 
-export function deviceBlocksOf({ diff }: Resource): Path[] {
-  return DEVICES.flatMap((name) =>
-    diff
-      .child(name)
-      .steps()
-      .map((index) => [name, index]),
-  );
+export function deviceBlocksIn(side: unknown): Path[] {
+  const blocks: Path[] = [];
+  for (const name of DEVICES) for (const index of listAt(side, [name]).keys()) blocks.push([name, index]);
+  return blocks;
 }
 
-export function mapsUnderIgnoreTags(resource: Resource): TagMap[] {
+export function mapsUnderIgnoreTags(resource: Resource): Path[] {
+  const { after } = resource.diff;
   if (isSingleTag(resource)) return [];
-  const paths = [...OWN_MAPS.map((name) => [name]), ...deviceBlocksOf(resource).map((block) => [...block, "tags"])];
-  return paths.map((path) => tagMapAt(resource, path));
+  const paths: Path[] = [[member(after, "tags_all") ? "tags_all" : "tags"], ["tag"], ["volume_tags"]];
+  for (const block of deviceBlocksIn(after)) paths.push([...block, "tags"]);
+  return paths;
 }

@@ -1,6 +1,6 @@
 import type { Entry, KeyChange, Notice, Path, Resource } from "../../model/index.js";
 import { at, entryOf, textAt } from "../../model/index.js";
-import { deviceBlocksOf, isSingleTag } from "./maps.js";
+import { deviceBlocksIn, isSingleTag } from "./maps.js";
 
 /** The attributes by which the `*_tag` resources name their object. */
 const TARGETS = ["resource_id", "resource_arn", "secret_id", "autoscaling_group_name"];
@@ -9,17 +9,17 @@ function textsOf(value: unknown, paths: readonly Path[]): string[] {
   return paths.flatMap((path) => textAt(value, path) || []);
 }
 
-function volumesOf(resource: Resource, side: unknown): string[] {
+function volumesOf(side: unknown): string[] {
   return textsOf(
     side,
-    deviceBlocksOf(resource).map((block) => [...block, "volume_id"]),
+    deviceBlocksIn(side).map((block) => [...block, "volume_id"]),
   );
 }
 
 /** What other resources call the objects that a map is on. */
 export function objectIdsOf(resource: Resource, path: Path): string[] {
   const { before } = resource.diff;
-  if (path[0] === "volume_tags") return volumesOf(resource, before);
+  if (path[0] === "volume_tags") return volumesOf(before);
   if (path.length > 1) return textsOf(before, [[...path.slice(0, -1), "volume_id"]]);
   return isSingleTag(resource)
     ? []
@@ -34,7 +34,7 @@ export function claimedObjects(resource: Resource): string[] | undefined {
       TARGETS.map((name) => [name]),
     );
   const tagsVolumes = resource.type === "aws_ebs_volume" || at(after, ["volume_tags"]) != null;
-  return tagsVolumes ? [...textsOf(after, [["id"], ["arn"]]), ...volumesOf(resource, after)] : undefined;
+  return tagsVolumes ? [...textsOf(after, [["id"], ["arn"]]), ...volumesOf(after)] : undefined;
 }
 
 export function declarationOf(resource: Resource, change: KeyChange): Entry | null {

@@ -1,4 +1,4 @@
-import type { Cure, Facts, Family, KeyChange, MapSite } from "../../model/index.js";
+import type { Cure, Facts, Family, KeyChange, Path } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
 import { plain } from "../plain/plain.js";
 
@@ -28,7 +28,5 @@ export const oci = {
   ...plain,
   types: /^oci_/,
   leaveToWriter,
-  mapsUnderProviderList: (): Pick<MapSite, "attributes" | "defaults">[] => [
-    { attributes: [[DEFINED_TAGS]], defaults: null },
-  ],
+  mapsUnderProviderList: (): Path[] => [[DEFINED_TAGS]],
 } satisfies Family;

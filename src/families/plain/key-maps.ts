@@ -100,6 +100,15 @@ export function keysUnknown(map: Diff): boolean {
   return map.unknown || (Array.isArray(map.after) && map.after.some((block) => keyOfBlock(block) === undefined));
 }
 
+/** The keys on one side of a map. */
+export function keysOf(side: unknown): string[] {
+  return Array.isArray(side)
+    ? side.flatMap((block) => keyOfBlock(block) ?? [])
+    : isRecord(side)
+      ? Object.keys(side)
+      : [];
+}
+
 function keyOfBlock(block: unknown): string | undefined {
   return textAt(block, ["label"]) ?? textAt(block, ["key"]);
 }

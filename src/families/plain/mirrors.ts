@@ -21,7 +21,9 @@ export function mirroredChanges(reading: Reading, decisive: "first" | "last"): M
     const [path, mirror] = attributes;
     if (!chosen || !path || !mirror) return changes.map((change) => ({ ...change, mirrored: [] }));
     const mirrored = attributes.map((each) => entryOf(reading.resource.diff.at([...each, chosen.key])));
-    const site = siteOf(reading, { ...chosen.site, path, priorPath: path, diff: reading.resource.diff.at(path) });
+    const site =
+      inOrder.find((each) => each.site.path.at(-1) === path.at(-1))?.site ??
+      siteOf(reading, { ...chosen.site, path, priorPath: path, diff: reading.resource.diff.at(path) });
     return { ...chosen, site, mirrored, sensitive: [...changes, ...mirrored].some(({ sensitive }) => sensitive) };
   });
 }

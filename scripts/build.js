@@ -47,9 +47,10 @@ function writeCodeCache() {
     "manifest-argo-notified",
     "rancher-namespace-dependents",
     "kubectl-labels-edited",
+    "subnet-cluster-tag",
   ];
   const plans = samples.map((name) => `fixtures/recorded/${name}/plan.json`);
-  execFileSync(process.execPath, ["scripts/write-code-cache.cjs", ...plans, "--dir", "schemas"], {
+  execFileSync(process.execPath, ["scripts/write-code-cache.cjs", ...plans, "--tags", "--dir", "schemas"], {
     stdio: ["ignore", "ignore", "inherit"],
   });
 }

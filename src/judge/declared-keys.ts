@@ -52,11 +52,14 @@ export class DeclaredKeys {
 
   private readonly byKey = lazy(() => {
     const holders = new Map<string, Resource[]>();
-    for (const resource of this.plan.resources) {
-      for (const path of (resource.managed && familyOf(resource).mapsUnderProviderList?.(resource)) || []) {
-        for (const key of keysOf(at(resource.diff.after, path))) append(holders, key, resource);
+    const add = (resource: Resource): void => {
+      const paths = (resource.managed && familyOf(resource).mapsUnderProviderList?.(resource)) || [];
+      for (const path of paths) {
+        const map = at(resource.diff.after, path);
+        if (map) for (const key of keysOf(map)) append(holders, key, resource);
       }
-    }
+    };
+    this.plan.resources.forEach(add);
     return holders;
   });
 }

@@ -69,6 +69,7 @@ function maskOf(mask: unknown, step: Step): unknown {
 
 export function marksAnything(mask: unknown): boolean {
   if (!isContainer(mask)) return mask === true;
+  if (Array.isArray(mask)) return mask.some(marksAnything);
   for (const name in mask) if (marksAnything(mask[name as keyof object])) return true;
   return false;
 }

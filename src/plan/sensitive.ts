@@ -16,10 +16,9 @@ export function sensitiveTextsIn(plan: JsonObject, stored: Iterable<unknown>): S
   const deferred = listAt(plan, ["deferred_changes"]).map((entry) => member(entry, "resource_change"));
   const outputs = Object.values(isRecord(plan.output_changes) ? plan.output_changes : {});
   for (const change of [...entries, ...deferred].map((entry) => member(entry, "change")).concat(outputs)) {
-    for (const side of ["before", "after"]) {
-      const mask = member(change, `${side}_sensitive`);
-      if (marksAnything(mask)) collect(member(change, side), mask);
-    }
+    if (!isRecord(change)) continue;
+    if (marksAnything(change.before_sensitive)) collect(change.before, change.before_sensitive);
+    if (marksAnything(change.after_sensitive)) collect(change.after, change.after_sensitive);
   }
   for (const resource of stored) collect(member(resource, "values"), member(resource, "sensitive_values"));
   for (const [name, variable] of Object.entries(isRecord(plan.variables) ? plan.variables : {})) {

@@ -1,4 +1,13 @@
-import { listAt, type MapKind, type MapSite, member, type Path, type Resource, type Step } from "../../model/index.js";
+import {
+  isRecord,
+  listAt,
+  type MapKind,
+  type MapSite,
+  member,
+  type Path,
+  type Resource,
+  type Step,
+} from "../../model/index.js";
 import { mapKindNamed } from "../plain/key-maps.js";
 
 const DEFAULT_TAGS: Path = ["default_tags", 0, "tags"];
@@ -38,10 +47,14 @@ export function deviceBlocksIn(side: unknown): Path[] {
   return blocks;
 }
 
-export function mapsUnderIgnoreTags(resource: Resource): Path[] {
+const BLOCKS_AND_VOLUMES: readonly Path[] = [["tag"], ["volume_tags"]];
+const WITH_TAGS: readonly Path[] = [["tags"], ...BLOCKS_AND_VOLUMES];
+const WITH_ALL_TAGS: readonly Path[] = [["tags_all"], ...BLOCKS_AND_VOLUMES];
+
+export function mapsUnderIgnoreTags(resource: Resource): readonly Path[] {
   const { after } = resource.diff;
-  if (isSingleTag(resource)) return [];
-  const paths: Path[] = [[member(after, "tags_all") ? "tags_all" : "tags"], ["tag"], ["volume_tags"]];
-  for (const block of deviceBlocksIn(after)) paths.push([...block, "tags"]);
-  return paths;
+  if (isSingleTag(resource) || !isRecord(after)) return [];
+  const own = after.tags_all ? WITH_ALL_TAGS : WITH_TAGS;
+  const hasDevices = DEVICES.some((name) => after[name]);
+  return hasDevices ? own.concat(deviceBlocksIn(after).map((block) => block.concat("tags"))) : own;
 }

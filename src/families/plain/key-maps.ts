@@ -88,11 +88,21 @@ export function isBlockList({ before, after }: Diff): boolean {
 }
 
 /** A map's keys on both sides. Null and `{}` read the same, and so do blocks in any order. */
-export function entriesOf(map: Diff): Map<string, Entry> {
+export function entriesOf(map: Diff, which: "all" | "changed" = "all"): Map<string, Entry> {
   const diff = isBlockList(map) ? blocksAsMap(map) : map;
+  const keys = which === "all" || marksAnything(diff.unknownMask) ? diff.steps() : diff.changedSteps();
   const entries = new Map<string, Entry>();
-  for (const key of diff.steps()) entries.set(String(key), entryOf(diff.child(key)));
+  for (const key of keys) entries.set(String(key), entryOf(diff.child(key)));
   return entries;
+}
+
+/** Reads single keys of a map. One that neither side has gives nothing. */
+export function entryReader(map: Diff | null): (key: string) => Entry | undefined {
+  const diff = map && isBlockList(map) ? blocksAsMap(map) : map;
+  return (key) => {
+    const entry = diff ? entryOf(diff.child(key)) : undefined;
+    return entry?.before === undefined && entry?.after === undefined ? undefined : entry;
+  };
 }
 
 /** Whether the planned keys themselves are unknown, so that none of them can be called removed. */

@@ -12,7 +12,7 @@ import type {
 } from "../../model/index.js";
 import { at, changesInPlace, entryOf, operationOf, renderPath } from "../../model/index.js";
 import { ignoreKey } from "../../rules/cures.js";
-import { entriesOf, findMaps, isBlockList, type KeyMap, keysUnknown, mapKindNamed } from "./key-maps.js";
+import { entriesOf, entryReader, findMaps, isBlockList, type KeyMap, keysUnknown, mapKindNamed } from "./key-maps.js";
 import { type Naming, passesThroughSet, spellingsOf } from "./spellings.js";
 
 /** Any provider that tfchurn has no particular knowledge of. */
@@ -46,18 +46,19 @@ export function changesInMap<Own extends Family>(
 ): (KeyChange & { family: Own })[] {
   const { resource, family } = reading;
   // A block that is new in this plan has no past to drift from.
-  const drifted = drift && at(drift.after, map.priorPath) !== undefined ? entriesOf(drift.at(map.priorPath)) : null;
+  const driftOf = entryReader(drift && at(drift.after, map.priorPath) !== undefined ? drift.at(map.priorPath) : null);
   const site = lazy(() => siteOf(reading, map));
   // A map that is unknown as a whole shows no keys, and only its sources can name the one that makes it so.
   const entries = keysUnknown(map.diff)
     ? reading.volatileKeysOf(site()).map((key): [string, Entry] => [key, entryOf(map.diff.child(key))])
-    : [...entriesOf(map.diff)];
+    : [...entriesOf(map.diff, "changed")];
   const changes = entries.flatMap(([key, entry]): (KeyChange & { family: Own }) | [] => {
     const before = entry.before ?? undefined;
     const after: Entry["after"] = entry.after ?? undefined;
     if (before === after) return [];
-    const sensitive = entry.sensitive || (drifted?.get(key)?.sensitive ?? false);
-    const [operation, outside] = [operationOf(entry), outsideChange(drifted?.get(key))];
+    const drifted = driftOf(key);
+    const sensitive = entry.sensitive || (drifted?.sensitive ?? false);
+    const [operation, outside] = [operationOf(entry), outsideChange(drifted)];
     return { resource, family, site: site(), key, before, after, sensitive, operation, outside };
   });
   if (changes.length > 1 && site().mayFoldCase) pairByCase(changes);

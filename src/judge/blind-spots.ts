@@ -21,9 +21,10 @@ export function blindSpotsOf(
       alike.map(({ change }) => `${change.resource.address} ${change.site.spellings[0]}[${quoted(change.key)}]`),
     );
     const restarts = alike.some(({ change }) => change.site.restartsPods) ? " Each apply restarts the pods." : "";
+    const strict = alike[0]?.verdict.confidence === "unsure" ? " and pass --strict" : "";
     return {
       code: "volatile-value",
-      message: `${listOf(keys)}: ${cause}${restarts} To fail on this, add volatile to --fail-on.`,
+      message: `${listOf(keys)}: ${cause}${restarts} To fail on this, add volatile to --fail-on${strict}.`,
     };
   });
   const explained = new Set(

@@ -77,9 +77,10 @@ function groupLines(group: Group, verbose: boolean, severalPlans: boolean): stri
   );
   // The fold's title is HTML, so it must hold nothing from a plan.
   return [
-    `**${words.groupVerdict(group)}.** On ${where}. ${reasons.map(prose).join(" ")}`.trim(),
+    `**${words.groupVerdict(group)}.** On ${places.length > 1 ? words.spreadOf(group) : where}. ${reasons.map(prose).join(" ")}`.trim(),
     `<details><summary>${fix ? `Changes and ${words.fixTitle(group).toLowerCase()}` : "Changes"}</summary>`,
     "",
+    ...(places.length > 1 ? [`On ${where}.`] : []),
     ...block(
       "diff",
       keys.map(({ finding, sameValues }) => words.changeLine(finding, sameValues)),

@@ -59,7 +59,7 @@ export async function judgeAll(
     const notPlans = [...ownFiles, options.live ?? [], options.applied ?? []].flat();
     for await (const { plan, ...place } of planInputs(paths, options, notPlans, skipped)) {
       const error = plan instanceof TfchurnError ? noticeOf(plan) : null;
-      const results = { timestamp: null, warnings: [], findings: [], resources: [] };
+      const results = { timestamp: null, warnings: [], unknownMaps: [], findings: [], resources: [] };
       const entry = {
         place,
         report: { source: place.source, file: fileInRepository(place), stack: "", error, ...results },

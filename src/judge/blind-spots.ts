@@ -1,17 +1,17 @@
 import { familyOf } from "../families/families.js";
-import { holdsKeys } from "../families/plain/key-maps.js";
 import { groupBy, lazy, unique } from "../model/collections.js";
-import { changesInPlace, type Judgement, type Notice, type Path, type Resource, renderPath } from "../model/index.js";
+import { type Judgement, type Notice, renderPath } from "../model/index.js";
 import { quoted } from "../text/escape.js";
 import { count, listOf } from "../text/words.js";
 import type { Dependencies } from "./dependencies.js";
-import { unknownPaths } from "./differences.js";
 import type { Extraction } from "./extract.js";
+import type { UnknownMap } from "./unknown-maps.js";
 
 /** Warnings about what this plan does not let anyone see, and about values that change in every plan. */
 export function blindSpotsOf(
   extraction: Extraction,
   judgements: readonly Judgement[],
+  unknownMaps: readonly UnknownMap[],
   dependencies: Dependencies,
 ): Notice[] {
   const { plan, written } = extraction;
@@ -32,9 +32,13 @@ export function blindSpotsOf(
       site.attributes.map((path) => `${resource.address} ${renderPath(path)}`),
     ),
   );
-  const maps = plan.resources
-    .flatMap((resource) => alwaysUnknownMaps(resource, extraction, dependencies))
-    .filter((map) => !explained.has(map));
+  const maps = unique(
+    unknownMaps.flatMap(({ name, resource, expression }) =>
+      expression === undefined || explained.has(name) || dependencies.ofExpression(resource, expression).length > 0
+        ? []
+        : name,
+    ),
+  );
   if (maps.length > 0) {
     const cause = "Known only after apply, with no cause in sight in this plan";
     const result = "With timestamp() or uuid() there, every plan is dirty, and a pod template restarts its pods";
@@ -52,22 +56,6 @@ export function blindSpotsOf(
   if (written?.failed)
     warnings.push({ code: "no-locations", message: "The sources could not be parsed, so locations are missing." });
   return warnings;
-}
-
-function alwaysUnknownMaps(resource: Resource, { plan, kinds }: Extraction, dependencies: Dependencies): string[] {
-  if (!resource.managed || !changesInPlace(resource)) return [];
-  const isMap = (path: Path): boolean => {
-    const kind = familyOf(resource).kindOfMap(path.at(-1));
-    const holds = kind === "tag" ? holdsKeys(resource.diff.at(path).before, path.at(-1), kind) : true;
-    return kind !== undefined && kinds.has(kind) && holds;
-  };
-  const maps = unknownPaths(resource.diff.unknownMask).flatMap((path) => {
-    const map = [path, path.slice(0, -1)].find(isMap);
-    const expression = map && plan.configuration.expression(resource.address, path);
-    if (!map || expression === undefined || dependencies.ofExpression(resource, expression).length > 0) return [];
-    return [`${resource.address} ${renderPath(map)}`];
-  });
-  return unique(maps);
 }
 
 /** One warning for all the resources of which their family has the same to say. */

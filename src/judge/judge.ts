@@ -18,6 +18,7 @@ import { withRideAlongs } from "./ride-alongs.js";
 import { type Secrets, secretsOf } from "./secrets.js";
 import { settled } from "./suspects.js";
 import { swallowedEditsIn } from "./swallowed-edits.js";
+import { unknownMapsIn } from "./unknown-maps.js";
 
 /** A judgement, and the finding that reports it. */
 export interface Reported extends Judgement {
@@ -25,7 +26,7 @@ export interface Reported extends Judgement {
 }
 
 /** One plan's results before the gate. */
-export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources" | "timestamp"> {
+export interface JudgedPlan extends Pick<PlanReport, "warnings" | "resources" | "timestamp" | "unknownMaps"> {
   judgements: Reported[];
 }
 
@@ -50,6 +51,7 @@ export function judge(extraction: Extraction, evidence: Evidence, settings: Sett
   for (const [resource, judgements] of byResource) byResource.set(resource, withRideAlongs(resource, judgements));
 
   const secrets = secretsOf(plan, judged, evidence.applied);
+  const unknownMaps = unknownMapsIn(extraction);
   const dependencies = new Dependencies(plan);
   const judgements = [...byResource.values()]
     .flat()
@@ -57,9 +59,10 @@ export function judge(extraction: Extraction, evidence: Evidence, settings: Sett
   return {
     timestamp: plan.timestamp,
     judgements,
+    unknownMaps: unknownMaps.flatMap(({ name, isWhole }) => (isWhole ? name : [])),
     warnings: [
       ...extraction.warnings,
-      ...blindSpotsOf({ ...extraction, changes: seen.map(({ change }) => change) }, judged, dependencies),
+      ...blindSpotsOf({ ...extraction, changes: seen.map(({ change }) => change) }, judged, unknownMaps, dependencies),
       ...swallowedEditsIn(extraction),
       ...evidence.warnings,
     ],
@@ -82,10 +85,11 @@ export async function judgePlan(
 export function resultsOf({
   timestamp,
   warnings,
+  unknownMaps,
   judgements,
   resources,
 }: JudgedPlan): Omit<PlanReport, "source" | "file" | "stack" | "error"> {
-  return { timestamp, warnings, findings: judgements.map(({ finding }) => finding), resources };
+  return { timestamp, warnings, unknownMaps, findings: judgements.map(({ finding }) => finding), resources };
 }
 
 /** The gate fills in `fails`, `suppressed` and `fingerprint`, once every plan's stack is known. */

@@ -106,6 +106,8 @@ export interface PlanReport<Rule extends string = string> {
   /** When the plan was made. Null before Terraform 1.5. */
   timestamp: string | null;
   warnings: Notice[];
+  /** The maps whose keys are known only after apply, each as an address and a path. */
+  unknownMaps: string[];
   findings: Finding<Rule>[];
   resources: ResourceImpact[];
 }

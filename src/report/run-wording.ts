@@ -49,7 +49,9 @@ export function doubtsOf(report: Report): string[] {
 
 function nothingFound({ tags, plans }: Report, where: string): string {
   const kinds = tags ? "label, annotation or tag" : "label or annotation";
-  const isPartial = plans.some(({ warnings }) => warnings.some(({ code }) => UNSEEN.has(code)));
+  const isPartial = plans.some(
+    ({ warnings, unknownMaps }) => unknownMaps.length > 0 || warnings.some(({ code }) => UNSEEN.has(code)),
+  );
   return isPartial
     ? `Some maps could not be seen. The rest show no ${kinds} change${where}.`
     : `No ${kinds} changes${where}.`;

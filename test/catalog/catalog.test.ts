@@ -93,6 +93,8 @@ test.each([
   ["azurerm_portal_dashboard", "hidden-title", "declared"],
   ["azurerm_public_ip", "k8s-azure-service", "declared"],
   ["databricks_cluster", "ResourceClass", "declared"],
+  ["aws_s3_bucket", "awsApplication", "declared"],
+  ["aws_s3_object", "GuardDutyMalwareScanStatus", "a tool's"],
   ["aws_iam_role", "maid_status", "a tool's"],
   ["aws_iam_role", "AutoTag_Creator", "a tool's"],
   ["aws_instance", "GuardDutyManaged", "a person's"],

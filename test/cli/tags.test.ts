@@ -106,3 +106,21 @@ test("a single tag that something deleted is a warning, since its rival's turn c
     [],
   ]);
 });
+
+test.each([
+  ["default tags that are not known yet", "tags_all", undefined],
+  ["tags that come from a resource which is yet to be created", "tags", { tags: { references: ["aws_vpc.new"] } }],
+])("%s are not called unchanged", (_, name, expressions) => {
+  const before = { tags: { a: "1" }, tags_all: { a: "1" } };
+  const changes = [
+    update("aws_subnet.web", before, { ...before, [name]: undefined }, { change: { after_unknown: { [name]: true } } }),
+    update("aws_vpc.new", null, {}, { change: { actions: ["create"] } }),
+  ];
+  const resources = [{ address: "aws_subnet.web", expressions }, { address: "aws_vpc.new" }];
+  const repo = repository({ "plan.json": planOf(changes, { configuration: { root_module: { resources } } }) });
+  expect(repo.report(["plan.json", "--tags"]).plans).toMatchObject([
+    { warnings: [], unknownMaps: [`aws_subnet.web ${name}`] },
+  ]);
+  expect(repo.run(["plan.json", "--tags"]).stdout).toContain("Some maps could not be seen.");
+  expect(repo.run(["plan.json"]).stdout).toContain("No label or annotation changes.");
+});

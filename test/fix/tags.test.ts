@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { repository } from "../support/cli.js";
 import { fixText } from "../support/fixing.js";
@@ -113,4 +114,30 @@ test("a tenancy's default tags go into ignore_defined_tags", () => {
   expect(repo.read("main.tf")).toMatch(
     /ignore_defined_tags = \[\s*#.*\s*"Oracle-Tags.CreatedBy",\s*"Oracle-Tags.CreatedOn"/,
   );
+});
+
+test("whatever is declared, and wherever, ignore_tags never matches it", async () => {
+  const key = fc.constantFrom(CLUSTER, OTHER, "maid_status", "QSConfigId-a1", "QSConfigId-b2", "Name");
+  const holders = {
+    tags: (name) => resting("aws_vpc.web", mirrored({ [name]: "x" })),
+    defaults: (name) => resting("aws_route_table.web", mirrored({}, { [name]: "x" })),
+    created: (name) => update("aws_eip.web", null, { tags: { [name]: "x" } }, { change: { actions: ["create"] } }),
+    block: (name) => resting("aws_autoscaling_group.web", { tag: [{ key: name, value: "x" }] }),
+    volumes: (name) => resting("aws_instance.web", { volume_tags: { [name]: "x" } }),
+    device: (name) => resting("module.m.aws_instance.disk", { root_block_device: [{ tags: { [name]: "x" } }] }),
+  };
+  const declarations = fc.dictionary(fc.constantFrom(...Object.keys(holders)), key, { maxKeys: 3 });
+  let written = 0;
+  await fc.assert(
+    fc.asyncProperty(key, declarations, async (churning, declared) => {
+      const others = Object.entries(declared).map(([holder, name]) => holders[holder](name));
+      const { text } = await fix(PROVIDER, planWith(subnet("module.m.aws_subnet.web", churning), ...others));
+      const [, list, entry] = text.match(/(keys|key_prefixes) = \["(.*)"\]/) ?? [];
+      if (list) written++;
+      const matches = (name) => (list === "keys" ? name === entry : list && name.startsWith(entry));
+      expect(Object.values(declared).filter(matches)).toEqual([]);
+    }),
+    { seed: 12, numRuns: 150 },
+  );
+  expect(written).toBeGreaterThan(50);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { readPlans } from "../../src/plan/documents.js";
 import { fixture } from "../support/fixtures.js";
-import { findingsOf, planOf } from "../support/plans.js";
+import { findingsOf, planOf, update } from "../support/plans.js";
 
 const plan = fixture("rancher-namespace-mixed").json("plan");
 const compact = JSON.stringify(plan);
@@ -94,4 +94,11 @@ test("what a plan cannot show is a warning", async () => {
   expect(await codesOf(fixture("annotation-timestamp").text("plan"))).toEqual(["unknown-map"]);
   expect(await codesOf(fixture("annotation-known-after-apply").text("plan"))).toEqual([]);
   expect(await codesOf(fixture("manifest-computed-map-edited").text("plan"))).toEqual([]);
+});
+
+test("a nested string with any number of escapes and brackets, among any number of others, hides no structure", () => {
+  const awkward = '"}]\\'.repeat(200);
+  const before = { list: Array.from({ length: 600 }, (_, index) => (index % 299 ? [] : awkward)), labels: { a: "1" } };
+  const plan = JSON.stringify(planOf([update("any_thing.web", before, { ...before, labels: {} })]));
+  expect([...readPlans(`${plan}\n${plan}`)]).toMatchObject([{ resources: [{}] }, { resources: [{}] }]);
 });

@@ -15,7 +15,8 @@ describe("kubectl_manifest", () => {
     Object.assign(plan.resource_changes[0].change.after, after);
     return plan;
   };
-  const ONE_HASH = { yaml_incluster: "a", live_manifest_incluster: "b" };
+  const withHashes = (applied = "a", now = "b") =>
+    planWith({ yaml_incluster: applied, live_manifest_incluster: now }, { live_manifest_incluster: now });
   const liveWith = (value) => {
     const live = json("live");
     live.metadata.labels["app.kubernetes.io/instance"] = value;
@@ -24,7 +25,7 @@ describe("kubectl_manifest", () => {
   const live = { live: json("live") };
 
   test("a provider that keeps one hash for the whole object gets the same verdict", async () => {
-    expect(await findingsOf(planWith(ONE_HASH), live)).toMatchObject([
+    expect(await findingsOf(withHashes(), live)).toMatchObject([
       {
         document: "ConfigMap user-r/fight",
         fails: true,
@@ -36,7 +37,7 @@ describe("kubectl_manifest", () => {
   });
 
   test("drift in another field is a warning that says so", async () => {
-    const { findings, warnings } = (await check(planWith(ONE_HASH), liveWith("mine"))).plans[0];
+    const { findings, warnings } = (await check(withHashes(), liveWith("mine"))).plans[0];
     expect({ findings, warnings }).toMatchObject({
       findings: [],
       warnings: [{ message: expect.stringContaining("kubectl diff") }],
@@ -45,7 +46,7 @@ describe("kubectl_manifest", () => {
 
   test("a key whose own hash is unchanged is not what drifted, whatever its live value", async () => {
     const hashes = (data) => `${FIELD}=${"a".repeat(64)}\ndata.k=${data.repeat(64)}`;
-    const plan = planWith({ yaml_incluster: hashes("b"), live_manifest_incluster: hashes("c") });
+    const plan = withHashes(hashes("b"), hashes("c"));
     expect(await findingsOf(plan, live)).toEqual([]);
   });
 
@@ -80,6 +81,10 @@ describe("kubectl_manifest", () => {
     expect(await findingsOf(planWith({ server_side_apply: true, force_conflicts: true }), live)).toMatchObject([
       { fix: { kind: "ignore-fields" } },
     ]);
+  });
+
+  test("an update that changes nothing is not blamed on the live object", async () => {
+    expect(await codesOf(planWith({ yaml_incluster: "a", live_manifest_incluster: "a" }))).toEqual([]);
   });
 
   test("a masked value is not compared", async () => {

@@ -58,6 +58,22 @@ export const cloudTags: readonly KeyGroup[] = [
     source: "https://docs.aws.amazon.com/aws-managed-policy/latest/reference/AmazonGuardDutyServiceRolePolicy.html",
   },
   {
+    writer: "GuardDuty",
+    map: "tag",
+    types: ["aws_s3_object", "aws_s3_bucket_object", "aws_s3_object_copy"],
+    harm: "makes the object look unscanned to a policy that reads the tag",
+    keys: ["GuardDutyMalwareScanStatus"],
+    source: "https://docs.aws.amazon.com/guardduty/latest/ug/monitoring-malware-protection-s3-scans-gdu.html",
+  },
+  {
+    ...AWS,
+    writer: "AppRegistry",
+    setByPeople: true,
+    harm: "takes the resource out of its application",
+    keys: ["awsApplication"],
+    source: "https://docs.aws.amazon.com/servicecatalog/latest/arguide/app-tag-sync.html",
+  },
+  {
     writer: "Cloud Custodian",
     map: "tag",
     types: [...AWS.types, ...AZURE.types],

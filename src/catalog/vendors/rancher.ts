@@ -43,7 +43,8 @@ export const rancher: readonly KeyGroup[] = [
     kinds: [POD_TEMPLATE],
     comesBack: false,
     keys: ["cattle.io/timestamp"],
-    source: "https://github.com/rancher/dashboard/blob/HEAD/shell/config/labels-annotations.js",
+    source:
+      "https://github.com/rancher/dashboard/blob/619a66e8c4569779244162b158ec26fa60ed60b2/shell/config/labels-annotations.js",
   },
   {
     writer: "Rancher's webhook",

@@ -18,7 +18,8 @@ export function fieldOf({ site, key }: KeyChange): string {
 }
 
 function hasOnlyDrifted({ action, diff }: Resource): boolean {
-  return action === "update" && diff.changedSteps().every((name) => COMPUTED.includes(String(name)));
+  const changed = action === "update" ? diff.changedSteps() : [];
+  return changed.length > 0 && changed.every((name) => COMPUTED.includes(String(name)));
 }
 
 export function hasDrifted(resource: Resource): boolean {

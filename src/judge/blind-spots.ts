@@ -59,10 +59,10 @@ export function blindSpotsOf(
 }
 
 /** One warning for all the resources of which their family has the same to say. */
-function familyWarnings({ plan, changes, kinds }: Extraction): Notice[] {
+function familyWarnings({ plan, changes, kinds, unread }: Extraction): Notice[] {
   const changesOf = lazy(() => groupBy(changes, ({ resource }) => resource));
   const said = plan.resources.flatMap((resource) => {
-    const applies = resource.managed && resource.action !== "no-op";
+    const applies = resource.managed && resource.action !== "no-op" && !unread.has(resource);
     const notice = applies && familyOf(resource).warningOn?.(resource, changesOf().get(resource) ?? [], kinds);
     return notice ? { ...notice, address: resource.address } : [];
   });

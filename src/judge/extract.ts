@@ -4,7 +4,7 @@ import { WrittenKeys } from "../evidence/written.js";
 import { familyOf } from "../families/families.js";
 import { compareText } from "../model/collections.js";
 import { TfchurnError } from "../model/errors.js";
-import type { KeyChange, MapKind, MapSite, Notice, Plan } from "../model/index.js";
+import type { KeyChange, MapKind, MapSite, Notice, Plan, Resource } from "../model/index.js";
 import type { Sources } from "../source/sources.js";
 
 /** The first step of judging: a plan's changed keys, by address, path and key. */
@@ -15,6 +15,8 @@ export interface Extraction {
   /** The kinds of map that are judged. */
   kinds: ReadonlySet<MapKind>;
   changes: KeyChange[];
+  /** The resources whose documents could not be read. */
+  unread: ReadonlySet<Resource>;
   warnings: Notice[];
 }
 
@@ -27,6 +29,7 @@ export function extract(plan: Plan, sources: Sources | null, { tags }: Pick<Sett
   const kinds = new Set<MapKind>(tags ? ["label", "annotation", "tag"] : ["label", "annotation"]);
   const written = sources && new WrittenKeys(sources);
   const warnings: Notice[] = [];
+  const unread = new Set<Resource>();
   const all = plan.resources.flatMap((resource) => {
     const family = familyOf(resource);
     const volatileKeysOf = (site: MapSite): string[] =>
@@ -39,13 +42,14 @@ export function extract(plan: Plan, sources: Sources | null, { tags }: Pick<Sett
     } catch (error) {
       if (!(error instanceof TfchurnError)) throw error;
       const message = `A document inside ${resource.address} was not judged. ${error.message}`;
+      unread.add(resource);
       warnings.push({ code: "unreadable-document", message });
       return [];
     }
   });
   const changes = all.filter(({ site }) => kinds.has(site.kind));
   if (changes.length < all.length) warnings.push(TAGS_NOT_JUDGED);
-  return { plan, written, kinds, changes, warnings };
+  return { plan, written, kinds, changes, unread, warnings };
 }
 
 export function asApplied(plan: Plan): Applied {

@@ -87,6 +87,20 @@ describe("kubectl_manifest", () => {
     expect(await codesOf(planWith({ yaml_incluster: "a", live_manifest_incluster: "a" }))).toEqual([]);
   });
 
+  const chain = (length, copies) =>
+    Array.from(
+      { length },
+      (_, index) => `a${index}: &a${index} [${index ? Array(copies).fill(`*a${index - 1}`) : 1}]`,
+    ).join("\n");
+  test.each([
+    ["multiply", chain(40, 3), "unreadable-document"],
+    ["nest too deep", chain(1100, 1), "unreadable-document"],
+    ["hold themselves", "a: &a [*a]", "unreadable-document"],
+    ["are few", chain(4, 3), "unexplained-update"],
+  ])("aliases that %s are reported", async (_, yaml_body_parsed, code) => {
+    expect(await codesOf(planWith({ yaml_body_parsed }))).toEqual([code]);
+  });
+
   test("a masked value is not compared", async () => {
     const body = json("plan").resource_changes[0].change.after.yaml_body_parsed.replace("mine", "(sensitive value)");
     expect(await findingsOf(planWith({ yaml_body_parsed: body }), live)).toEqual([]);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { TfchurnError } from "../model/errors.js";
 import type { Family, KeyChange, Plan, PlanReport, Resource } from "../model/index.js";
-import { identityOf, isKnown, member, UNKNOWN } from "../model/index.js";
+import { identityAt, identityOf, isKnown, member, UNKNOWN } from "../model/index.js";
 
 /** What was applied last: read from that plan, or from tfchurn's report on it. */
 export interface Applied {
@@ -37,7 +37,7 @@ export function appliedFromReport({ timestamp = null, findings, resources }: Pla
   const entries = findings.map(({ address, path, key, document = null, change, after, sensitive }) => {
     const { action, settings } = byAddress.get(address) ?? {};
     const value: KeyChange["after"] = change === "remove" ? undefined : (after ?? UNKNOWN);
-    return [JSON.stringify([address, path, key, document]), { after: value, sensitive, action, settings }] as const;
+    return [identityAt({ address, path, key, document }), { after: value, sensitive, action, settings }] as const;
   });
   return { timestamp, changes: new Map(entries), sensitiveTexts: () => [] };
 }

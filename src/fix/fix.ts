@@ -1,7 +1,10 @@
 import type { SourceFile } from "../hcl/source-file.js";
-import { compareText, groupBy } from "../model/collections.js";
+import { compareText, groupBy, memoize } from "../model/collections.js";
 import { whyGenerated } from "../source/generated.js";
 import type { Sources } from "../source/sources.js";
+import { Trace } from "../source/trace.js";
+import { asAnywhere } from "../source/variable-readers.js";
+import { VariableFiles } from "../source/variables.js";
 import { editAligned } from "./alignment.js";
 import type { ListEntry } from "./append.js";
 import { HarmedKeys } from "./harmed-keys.js";
@@ -42,7 +45,11 @@ export function planFix(stacks: readonly Stack[], inspect: Inspect): FixPlan {
     stack.judgements.flatMap((judgement) => (judgement.finding.fails ? { ...judgement, stack } : [])),
   );
   const reasons = new Map<Failure, Refusal>();
-  const reach = { instances: new Instances(failures.length > 0 ? stacks : []), harmedKeys: new HarmedKeys(stacks) };
+  const traceOf = memoize((sources: Sources) => new Trace(sources, asAnywhere(new VariableFiles(sources))));
+  const reach = {
+    instances: new Instances(failures.length > 0 ? stacks : [], traceOf),
+    harmedKeys: new HarmedKeys(stacks, traceOf),
+  };
   const requests = failures.flatMap((failure) => {
     const planned = requestsFor(failure, reach);
     if ("refused" in planned) reasons.set(failure, planned);

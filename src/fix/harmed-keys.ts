@@ -4,16 +4,18 @@ import { cached, memoize } from "../model/collections.js";
 import { isRecord, type KeyMatch, member, type ProviderBlock } from "../model/index.js";
 import { declarationPatterns } from "../source/declared.js";
 import { pathIn } from "../source/files.js";
-import { Trace } from "../source/trace.js";
-import { asAnywhere } from "../source/variable-readers.js";
-import { VariableFiles } from "../source/variables.js";
+import type { Sources } from "../source/sources.js";
+import type { Trace } from "../source/trace.js";
 import type { Failure, Refusal, Stack } from "./request.js";
 
 /** Finds the declared keys that an entry in a provider's list would harm, in every stack that shares the provider's file. */
 export class HarmedKeys {
   private readonly answers = new Map<string, string | undefined>();
 
-  constructor(private readonly stacks: readonly Stack[]) {}
+  constructor(
+    private readonly stacks: readonly Stack[],
+    private readonly traceOf: (sources: Sources) => Trace,
+  ) {}
 
   obstacleTo(match: KeyMatch, { stack, change, facts }: Failure, file: SourceFile): Refusal | null {
     const provider = stack.plan.configuration.providerOf(change.resource.address);
@@ -49,8 +51,7 @@ export class HarmedKeys {
   }
 
   private readonly declaredIn = memoize(
-    ({ plan, sources }: Stack) =>
-      new DeclaredKeys(plan, sources ? new Trace(sources, asAnywhere(new VariableFiles(sources))) : undefined),
+    ({ plan, sources }: Stack) => new DeclaredKeys(plan, sources ? this.traceOf(sources) : undefined),
   );
 
   private readonly filesOf = memoize(({ plan, sources }: Stack): SourceFile[] => {

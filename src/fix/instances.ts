@@ -5,10 +5,8 @@ import { append, cached, memoize } from "../model/collections.js";
 import type { KeyChange, Path, Resource } from "../model/index.js";
 import { entryOf, identityOf, isSpurious, member, withoutInstanceKeys } from "../model/index.js";
 import { type DeclaredKey, keyIn, mapAt } from "../source/declared.js";
-import type { Declaration } from "../source/sources.js";
-import { Trace } from "../source/trace.js";
-import { asAnywhere } from "../source/variable-readers.js";
-import { VariableFiles } from "../source/variables.js";
+import type { Declaration, Sources } from "../source/sources.js";
+import type { Trace } from "../source/trace.js";
 import type { Stack } from "./request.js";
 
 interface Instance {
@@ -28,12 +26,12 @@ export class Instances {
   // Each instance of a block asks the same question, and each answer reads them all.
   private readonly answers = new Map<string, Instance | undefined>();
 
-  constructor(stacks: readonly Stack[]) {
+  constructor(stacks: readonly Stack[], traceOf: (sources: Sources) => Trace) {
     for (const { plan, sources, judgements } of stacks) {
       const changes = judgements.filter(({ verdict }) => isSpurious(verdict)).map(({ change }) => change);
       const spurious = new Set(changes.map(identityOf));
       if (!sources) continue;
-      const trace = new Trace(sources, asAnywhere(new VariableFiles(sources)));
+      const trace = traceOf(sources);
       const declarationOf = memoize((address: string) => sources.declarationOf(address));
       for (const resource of plan.resources) {
         const declaration = resource.managed && declarationOf(withoutInstanceKeys(resource.address));

@@ -2,6 +2,7 @@ import { familyOf } from "../families/families.js";
 import { groupBy, lazy, unique } from "../model/collections.js";
 import { type Judgement, type Notice, renderPath } from "../model/index.js";
 import { quoted } from "../text/escape.js";
+import { mergeNotices } from "../text/notices.js";
 import { count, listOf } from "../text/words.js";
 import type { Dependencies } from "./dependencies.js";
 import type { Extraction } from "./extract.js";
@@ -64,10 +65,7 @@ function familyWarnings({ plan, changes, kinds, unread }: Extraction): Notice[] 
   const said = plan.resources.flatMap((resource) => {
     const applies = resource.managed && resource.action !== "no-op" && !unread.has(resource);
     const notice = applies && familyOf(resource).warningOn?.(resource, changesOf().get(resource) ?? [], kinds);
-    return notice ? { ...notice, address: resource.address } : [];
+    return notice ? { ...notice, subject: resource.address } : [];
   });
-  return [...groupBy(said, ({ message }) => message)].map(([message, alike]) => ({
-    code: alike[0]?.code ?? "",
-    message: `${listOf(alike.map(({ address }) => address))}: ${message}`,
-  }));
+  return mergeNotices(said);
 }

@@ -3,7 +3,7 @@ import { keysOf } from "../families/plain/key-maps.js";
 import { append, cached, lazy } from "../model/collections.js";
 import type { KeyMatch, Plan, ProviderBlock, Resource } from "../model/index.js";
 import { at } from "../model/index.js";
-import { declaredMap, keyIn } from "../source/declared.js";
+import { mayDeclare } from "../source/declared.js";
 import type { Trace } from "../source/trace.js";
 
 export interface Holder {
@@ -45,8 +45,7 @@ export class DeclaredKeys {
     return (family.mapsUnderProviderList?.(resource) ?? []).some((path) => {
       if (!keysOf(at(resource.diff.after, path)).includes(key)) return false;
       const site = { attributes: [path], defaults: null, ...family.describe(resource, path) };
-      const declared = this.trace && declaredMap(this.trace, resource, site);
-      return declared === undefined || keyIn(declared, key).presence !== "absent";
+      return mayDeclare(this.trace, resource, site, key);
     });
   }
 

@@ -1,7 +1,7 @@
 import type { Settings } from "../config/settings.js";
 import { familyOf } from "../families/families.js";
 import { append, lazy, memoize, unique } from "../model/collections.js";
-import { Diff, type Facts, type KeyChange, type Resource } from "../model/index.js";
+import { type Facts, type KeyChange, plannedAs, type Resource } from "../model/index.js";
 import type { Extraction } from "./extract.js";
 import type { Evidence } from "./gather.js";
 
@@ -14,13 +14,8 @@ export function factsFrom(
   const { configuration } = plan;
   const managed = lazy(() => plan.resources.filter((resource) => resource.managed));
   const claimants = lazy(() => byClaimedObject(managed().filter(({ diff }) => diff.after != null)));
-  // A resource that is destroyed is read as if it were planned as it was.
   const formerClaimants = lazy(() =>
-    byClaimedObject(
-      managed().flatMap((each) =>
-        each.action === "delete" ? { ...each, diff: new Diff(null, each.diff.before) } : [],
-      ),
-    ),
+    byClaimedObject(managed().flatMap((each) => (each.action === "delete" ? plannedAs(each, "before") : []))),
   );
   // Only the sources show OpenTofu's for_each on a provider. Without them, an instance's key stands for the provider's.
   const instanceOf = memoize((resource: Resource): string | undefined => {

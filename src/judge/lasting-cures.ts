@@ -2,7 +2,7 @@ import { cached, groupBy, lazy, memoize, unique } from "../model/collections.js"
 import type { Cure, Judgement, KeyChange, Resource } from "../model/index.js";
 import { entryOf, identityOf, parseAddress, withoutInstanceKeys } from "../model/index.js";
 import { editConfiguration, PART_FROM_SIBLING } from "../rules/cures.js";
-import { declaredMap, keyIn } from "../source/declared.js";
+import { mayDeclare } from "../source/declared.js";
 import type { Trace } from "../source/trace.js";
 import type { Extraction } from "./extract.js";
 
@@ -11,8 +11,7 @@ export function declaresKey(resource: Resource, change: KeyChange, trace: Trace 
   const { before, after } = entryOf(resource.diff.at([...change.site.path, change.key]));
   if (after == null) return before != null && resource.action === "update";
   // A provider may carry a server's key forward in a map that the instance leaves unset.
-  const declared = trace && declaredMap(trace, resource, change.site);
-  return declared === undefined || keyIn(declared, change.key).presence !== "absent";
+  return mayDeclare(trace, resource, change.site, change.key);
 }
 
 /** Chooses, for each key that something else writes, the smallest cure that still holds when a tenant is added. */

@@ -2,6 +2,7 @@ import type { ClusterObject } from "./cluster-object.js";
 import type { Diff } from "./diff.js";
 import type { Family } from "./family.js";
 import { isContainer, type Path } from "./json.js";
+import type { Finding } from "./report.js";
 import type { Resource } from "./resource.js";
 import type { Verdict } from "./rule.js";
 
@@ -77,7 +78,17 @@ export function operationOf({ before, after }: Pick<Entry, "before" | "after">):
 }
 
 export function identityOf({ resource, site, key }: Pick<KeyChange, "resource" | "site" | "key">): string {
-  return JSON.stringify([resource.address, site.pathText, key, site.document]);
+  return identityAt({ address: resource.address, path: site.pathText, key, document: site.document });
+}
+
+/** The same, from a finding's fields. */
+export function identityAt({
+  address,
+  path,
+  key,
+  document,
+}: Pick<Finding, "address" | "path" | "key" | "document">): string {
+  return JSON.stringify([address, path, key, document]);
 }
 
 export function isKnown(change: KeyChange): boolean {

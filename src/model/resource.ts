@@ -1,5 +1,5 @@
 import type { Configuration } from "./configuration.js";
-import type { Diff } from "./diff.js";
+import { Diff } from "./diff.js";
 import { at, type Path } from "./json.js";
 
 export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget";
@@ -26,6 +26,11 @@ export interface Resource {
 export function currentText({ diff }: Resource, path: Path): string | undefined {
   const value = at(diff.before, path) ?? at(diff.after, path);
   return typeof value === "string" ? value : undefined;
+}
+
+/** The resource as if it were new, with one side's values as its plan. */
+export function plannedAs(resource: Resource, side: "before" | "after"): Resource {
+  return { ...resource, diff: new Diff(null, resource.diff[side]) };
 }
 
 export function changesInPlace({ action }: Resource): boolean {

@@ -1,6 +1,7 @@
 import { compareText, groupBy, unique } from "../model/collections.js";
 import { type FixKind, isSpurious, type Notice, type Report } from "../model/index.js";
 import { ALLOW_IMPORT_FLAG } from "../rules/cures.js";
+import { mergeNotices } from "../text/notices.js";
 import { count, listOf } from "../text/words.js";
 import { bounded, MOST } from "./brevity.js";
 import type { Group } from "./groups.js";
@@ -17,11 +18,9 @@ const WRITTEN_BY_FIX: ReadonlySet<FixKind | undefined> = new Set<FixKind>([
 
 /** The warnings of the run and of its plans, at most `mostAlike` of one code. */
 export function warningsOf({ warnings, plans }: Report, mostAlike = Infinity): Notice[] {
-  const ofPlans = plans.flatMap(({ stack, warnings: own }) => own.map((notice) => ({ ...notice, stack })));
-  const said = [...groupBy(ofPlans, ({ message }) => message)].map(([message, alike]) => ({
-    code: alike[0]?.code ?? "",
-    message: plans.length > 1 ? `${listOf(alike.map(({ stack }) => stack))}: ${message}` : message,
-  }));
+  const ofPlans = plans.flatMap(({ stack, warnings: own }) => own.map((notice) => ({ ...notice, subject: stack })));
+  const said: Notice[] =
+    plans.length > 1 ? mergeNotices(ofPlans) : [...new Map(ofPlans.map((each) => [each.message, each])).values()];
   return [...groupBy([...warnings, ...said], ({ code }) => code)].flatMap(([code, alike]) => {
     const messages = alike.slice(0, mostAlike).map(({ message }) => sentence(message));
     if (alike.length > mostAlike) messages.push(`… and ${alike.length - mostAlike} more like this (${code}).`);

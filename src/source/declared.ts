@@ -87,3 +87,14 @@ export function declarationPatterns({ text, isPrefix }: KeyMatch): { entry: RegE
     block: new RegExp(`\\b(?:key|label)\\s*=\\s*"${key}"`),
   };
 }
+
+/** False only if the sources show that a key is not declared. */
+export function mayDeclare(
+  trace: Trace | undefined,
+  resource: Resource,
+  site: Pick<MapSite, "attributes" | "defaults">,
+  key: string,
+): boolean {
+  const declared = trace && declaredMap(trace, resource, site);
+  return declared === undefined || keyIn(declared, key).presence !== "absent";
+}

@@ -13,7 +13,3 @@ export function hclTraversal(path: Path): string {
 export function keyReference(path: Path, key: string): string {
   return `${hclTraversal(path)}[${hclString(key)}]`;
 }
-
-export function hclList(texts: readonly string[]): string {
-  return `[${texts.map(hclString).join(", ")}]`;
-}

@@ -1,5 +1,5 @@
 import type { ClusterObject, Entry, Family, Judgement, KeyChange, MapSite, Path, Resource } from "../../model/index.js";
-import { Diff, entryOf, objectKey, POD_TEMPLATE, textAt } from "../../model/index.js";
+import { type Diff, entryOf, objectKey, POD_TEMPLATE, plannedAs, textAt } from "../../model/index.js";
 
 /** What the families whose resources stand for Kubernetes objects tell the rules that they share. */
 export interface KubernetesFamily extends Family {
@@ -75,6 +75,6 @@ export function declaredAt({ diff }: Resource, path: Path): Entry | null {
 
 /** The id of the object that a resource will manage once the plan is applied, if that is known. */
 export function plannedObjectIds(resource: Resource, objectOf: (resource: Resource) => ClusterObject | null): string[] {
-  const object = objectOf({ ...resource, diff: new Diff(null, resource.diff.after) });
+  const object = objectOf(plannedAs(resource, "after"));
   return object ? [objectKey(object)] : [];
 }

@@ -1,4 +1,4 @@
-import { Diff, isSpurious, type Judgement, type LiveKey, noted, type Verdict } from "../../model/index.js";
+import { isSpurious, type Judgement, type LiveKey, noted, plannedAs, type Verdict } from "../../model/index.js";
 import { listOf } from "../../text/words.js";
 import type { KubernetesJudgement } from "./kubernetes.js";
 
@@ -25,7 +25,7 @@ export function otherWriters(judgement: KubernetesJudgement): string[] | null {
   const { operation, family, resource } = judgement.change;
   const live = weighableKey(judgement);
   if (operation === "add" || live?.value === undefined || live.managers.length === 0) return null;
-  const own = [resource, { ...resource, diff: new Diff(null, resource.diff.before) }].map(family.managerOf);
+  const own = [resource, plannedAs(resource, "before")].map(family.managerOf);
   return live.managers.filter((manager) => !own.includes(manager) && !family.defaultManager?.test(manager));
 }
 
